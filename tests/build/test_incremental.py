@@ -4,7 +4,8 @@ from support import plant
 
 
 def made(work):
-    files = [*work.rglob("*.[oh]"), *work.rglob("runner")]
+    """A step writes its log each time that it runs."""
+    files = [*work.rglob("*.o.log"), *work.rglob("runner.log")]
     return {file.relative_to(work): file.stat().st_mtime_ns for file in files}
 
 
@@ -15,12 +16,17 @@ def test_only_what_includes_a_changed_header_is_rebuilt(copied):
     copied(*words)
     assert made(copied.work) == first
 
-    (copied.root / "ciphers/aes/common/tables.h").touch()
+    header = copied.root / "ciphers/aes/common/tables.h"
+    header.touch()
+    copied(*words)
+    assert made(copied.work) == first
+
+    header.write_text(header.read_text() + "const int edited;\n")
     copied(*words)
     rebuilt = {file for file, time in made(copied.work).items() if time != first[file]}
     assert {(file.parts[2], file.name) for file in rebuilt} == {
-        ("gladman-style", "gladman.c.o"),
-        ("gladman-style", "runner"),
+        ("gladman-style", "gladman.c.o.log"),
+        ("gladman-style", "runner.log"),
     }
 
 

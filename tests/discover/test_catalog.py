@@ -135,7 +135,8 @@ SOURCES = {
     "sub/outer.h": '# include "inner.h"\n',
     "sub/inner.h": '#include "outer.h"\n',
     "angled.h": "",
-    "rounds.S": '.include "macros.inc"\n',
+    "rounds.S": '.include "macros.inc"\ntable: .incbin "table.bin"\n',
+    "table.bin": "",
     "macros.inc": "",
     "table.py": "",
 }

@@ -6,26 +6,39 @@ import shlex
 import shutil
 import signal
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 
 import ninja
 
 from cpbench import paths
 from cpbench.build.plan import Build, Step
+from cpbench.build.stamps import Stamps
 from cpbench.console import Report
 from cpbench.errors import UserError, printable
 
 # A step that fails leaves no output, neither a partial one nor that of an earlier run. So a build
-# has succeeded exactly when all its outputs exist.
-RULE = "rm -f $out; { $run; } > $log 2>&1 || { rm -f $out; false; }"
+# has succeeded exactly when all its outputs exist. One that makes the same bytes again puts the
+# old file back, whose date tells ninja to spare the steps that follow.
+RULE = (
+    "test ! -e $out || mv $out $out.old; "
+    "{ $run; } > $log 2>&1 || { rm -f $out $out.old; exit 1; }; "
+    "test ! -e $out.old || { cmp -s $out $out.old && mv $out.old $out || rm $out.old; }"
+)
 
 # Each compiler takes about 100 MB, and a login node may have hundreds of CPUs.
 MAX_PARALLEL = 16
 
 
 def run_builds(builds: Sequence[Build], work: Path, report: Report) -> None:
-    _write_graph({step.output: step for b in builds for step in b.steps}.values(), work)
+    steps = {step.output: step for build in builds for step in build.steps}
+    stamps = Stamps(steps.values(), work)
+    _write_graph(steps, {step.output for step in stamps.stale}, work)
+    _run_ninja(work, report)
+    stamps.renew()
+
+
+def _run_ninja(work: Path, report: Report) -> None:
     parallel = min(len(os.sched_getaffinity(0)), MAX_PARALLEL)
     program = shutil.which("ninja", path=ninja.BIN_DIR) or "ninja"
     with subprocess.Popen(
@@ -87,15 +100,16 @@ def _log_lines(step: Step) -> list[str]:
     return [line for line in map(printable, text.splitlines()) if line]
 
 
-def _write_graph(steps: Iterable[Step], work: Path) -> None:
-    lines = ["rule step", f"  command = {RULE}", "  description = made"]
-    for step in steps:
-        inputs = " ".join(map(_escaped, step.inputs))
-        lines.append(f"build {_escaped(step.output)}: step {inputs}")
+def _write_graph(steps: Mapping[Path, Step], stale: Set[Path], work: Path) -> None:
+    """Ninja is told of no source, since it would go by their dates."""
+    lines = ["rule step", f"  command = {RULE}", "  description = made", "  restat = 1"]
+    lines.append("build stale: phony")
+    for step in steps.values():
+        inputs = [_escaped(file) for file in step.inputs if file in steps]
+        inputs += ["stale"] if step.output in stale else []
+        lines.append(f"build {_escaped(step.output)}: step {' '.join(inputs)}")
         lines.append(f"  run = {_escaped(step.command)}")
         lines.append(f"  log = {_escaped(shlex.quote(str(step.log)))}")
-        if step.depfile:
-            lines.append(f"  depfile = {_escaped(step.depfile)}")
     work.mkdir(parents=True, exist_ok=True)
     (work / "build.ninja").write_bytes(os.fsencode("\n".join([*lines, ""])))
 

@@ -27,11 +27,16 @@ class Step:
     output: Path
     inputs: tuple[Path, ...]
     command: str
-    depfile: Path | None = None
+    depfile: Path | None = None  # in which it lists what else it read
+    always: bool = False  # it may read files that nothing lists
 
     @property
     def log(self) -> Path:
         return self.output.with_name(self.output.name + ".log")
+
+    @property
+    def stamp(self) -> Path:
+        return self.output.with_name(self.output.name + ".stamp")
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +115,9 @@ def _build(job: Job, compiler: Compiler, flags: list[str], work: Path) -> Build:
     link = [compiler.command, *flags, *compiler.link_flags, *map(str, objects)]
     link += (f"-l{library.link}" for library in impl.libraries)
     link += compat.runtime_libraries(job)
-    runner = Step(folder / "runner", objects, shlex.join([*link, "-o", str(folder / "runner")]))
+    link += ("-o", str(folder / "runner"))
+    may_link_archive = bool(impl.libraries or extra_flags(target))
+    runner = Step(folder / "runner", objects, shlex.join(link), always=may_link_archive)
     simulator = _simulator(target, work)
     steps = (*simulator, *generated, *own, *adapter, *harness, runner)
     helper = simulator[-1].output if simulator else None
@@ -198,7 +205,7 @@ def _compile(
     output = folder / f"{source.name}.o"
     command = [compiler.command, *common, *flags, "-c", str(source), "-o", str(output)]
     if source.suffix == ".s":  # not preprocessed, so it has no includes to list
-        return Step(output, (source,), shlex.join(command))
+        return Step(output, (source, *after), shlex.join(command))
     depfile = output.with_suffix(".d")
     command += ["-MD", "-MF", str(depfile)]
     return Step(output, (source, *after), shlex.join(command), depfile)
@@ -219,10 +226,8 @@ def _generate(scripts: dict[str, str], owner: Path, work: Path) -> list[Step]:
     for name, script in scripts.items():
         output = work / "generated" / f"{owner.name}-{_digest(owner)}" / name
         command = shlex.join([sys.executable, "-B", str(owner / script)])
-        # It may import its neighbours, and import or read the family's common files.
-        modules = {*(owner / script).parent.glob("*.py"), *owner.parent.glob("common/*.*")}
-        inputs = (owner / script, *sorted(modules - {owner / script}))
-        steps.append(Step(output, inputs, f"{command} > {shlex.quote(str(output))}"))
+        command += f" > {shlex.quote(str(output))}"
+        steps.append(Step(output, (owner / script,), command, always=True))
     return steps
 
 

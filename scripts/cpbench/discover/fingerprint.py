@@ -9,6 +9,7 @@ from cpbench.model import Job
 
 # The assembler's .include too, and <name>, since the implementation's folder is on the search path.
 INCLUDE = re.compile(rb'^[ \t]*[#.][ \t]*include[ \t]*["<]([^">\n\0]+)[">]', re.MULTILINE)
+_EMBEDDED = re.compile(rb'\.incbin[ \t]+\\?"([^"\\\n\0]+)')  # in a string of C too
 _NAMED_FILE = re.compile(rb'/ "([\w-]+\.\w+)"')  # the end of a path that a generator reads
 _IMPORT = re.compile(rb"^(?:from|import) (\w+)", re.MULTILINE)
 
@@ -48,7 +49,7 @@ def with_includes(
         if file in contents or not file.is_file():
             continue
         contents[file] = file.read_bytes()
-        for included in INCLUDE.findall(contents[file]):
+        for included in INCLUDE.findall(contents[file]) + _EMBEDDED.findall(contents[file]):
             name = included.decode(errors="replace")
             places = [folder / name for folder in (file.parent, *folders)]
             if found := next((p for p in places if p.is_file()), (scripts or {}).get(name)):
