@@ -100,7 +100,7 @@ static void load(const char *part, const char *firmware)
     avr_register_io_write(avr, GPIOR0, write_line, NULL);
 }
 
-static void step(void)
+__attribute__((always_inline)) static inline void step(void)
 {
     static int half_written; /* SP is set a byte at a time, and means nothing in between */
     const unsigned out = word_at(avr->flash + avr->pc) & OUT_MASK, from = avr->pc;

@@ -77,7 +77,7 @@ static void accessed(unsigned cpu, uint32_t access, uint64_t address, void *inst
     if (address % 4 == 0 || !aligned)
         return;
     const unsigned bytes = 1U << qemu_plugin_mem_size_shift(access);
-    if (address % bytes != 0)
+    if (address & (bytes - 1))
         stop("made an unaligned %u-byte access (at %p)", bytes, instruction);
 }
 

@@ -9,6 +9,8 @@
 #ifndef TWO_ROUNDS_H
 #define TWO_ROUNDS_H
 
+#include <immintrin.h>
+
 #include "packer.h"
 
 /*

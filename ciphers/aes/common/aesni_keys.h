@@ -2,7 +2,8 @@
 #ifndef AESNI_KEYS_H
 #define AESNI_KEYS_H
 
-#include <immintrin.h>
+#include <smmintrin.h>
+#include <wmmintrin.h>
 
 #include "key_schedule.h"
 

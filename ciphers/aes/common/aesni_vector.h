@@ -5,6 +5,10 @@
 #ifndef AESNI_VECTOR_H
 #define AESNI_VECTOR_H
 
+#if VECTOR_BITS > 128
+#include <immintrin.h> /* takes longer to compile than all the rest */
+#endif
+
 #include "aesni_keys.h"
 
 #define VECTOR_BYTES ((size_t)VECTOR_BITS / 8)

@@ -48,7 +48,7 @@ def program(path: Path) -> "Program":
     return _program(path, path.stat().st_mtime_ns)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def _program(path: Path, changed: int) -> "Program":
     return Program(path)
 

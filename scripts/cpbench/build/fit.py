@@ -1,6 +1,6 @@
 """Whether a runner fits the memory of an AVR part."""
 
-from cpbench.build.elf import Program
+from cpbench.build.elf import program
 from cpbench.build.plan import Build
 
 RAM_START = 0x800100  # as the linker numbers it
@@ -14,15 +14,15 @@ def misfit(build: Build) -> str | None:
     target, part = build.job.target, build.job.target.simavr
     if not part:
         return None
-    program = Program(build.runner)
-    descriptor = program.symbols[f"cpbench_{build.job.cipher.kind}"]
-    state = int.from_bytes(program.read(descriptor, 2), "little")
-    static = program.symbols["__heap_start"] - RAM_START
+    runner = program(build.runner)
+    descriptor = runner.symbols[f"cpbench_{build.job.cipher.kind}"]
+    state = int.from_bytes(runner.read(descriptor, 2), "little")
+    static = runner.symbols["__heap_start"] - RAM_START
     ram = static + state + target.arena_bytes + STACK_BYTES
 
     excesses = []
-    if program.stored_bytes > part.flash_bytes:
-        excess = program.stored_bytes - part.flash_bytes
+    if runner.stored_bytes > part.flash_bytes:
+        excess = runner.stored_bytes - part.flash_bytes
         excesses.append(f"{part.flash_bytes} bytes of flash by {excess} bytes")
     if ram > part.ram_bytes:
         excess = ram - part.ram_bytes

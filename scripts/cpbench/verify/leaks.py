@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from cpbench.build.elf import Program
+from cpbench.build.elf import program
 from cpbench.build.plan import Build
 from cpbench.discover.toolchain import tracer
 from cpbench.model import Job, Target
@@ -150,7 +150,7 @@ def _where(build: Build, first: bytes, other: bytes) -> str:
         what, method = _compared(target)
         return f"the {what} of {call} depend on a secret ({method})"
     block, is_address = first_different_block(first, other)
-    functions = ((at & ~1, name) for name, at in Program(build.runner).symbols.items())
+    functions = ((at & ~1, name) for name, at in program(build.runner).symbols.items())
     at, name = max(f for f in functions if f[0] <= block and f[1][:1] not in ("$", ".", ""))
     what = "an address" if is_address else "a branch"
     return f"{what} depends on a secret in {name}, in the block at +{block - at:#x} (QEMU)"
