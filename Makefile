@@ -14,6 +14,7 @@ make lab         run the benchmark on the hosts of INVENTORY, and write reports/
 make docs-figures  rewrite the docs' marked tables from reports/published
 make test        run the tests
 make sanitise    verify the ciphers under clang's ASan and UBSan
+make benchmark   time `make bench` in fresh clones of REVISIONS (the last release, and HEAD)
 make fuzz        feed the parsers random files for some minutes (SEED=, ROUNDS=)
 make lint        run the linters
 make vectors     regenerate testvectors/ from each cipher's ref
@@ -38,7 +39,7 @@ ADDED = $(if $(ADD),--add "$$ADD")
 
 .NOTPARALLEL:
 .PHONY: help setup setup-dev bench verify list doctor report test fuzz lint vectors schema clean \
-	lab sanitise FORCE
+	lab sanitise benchmark FORCE
 
 help:
 	@:$(info $(HELP))
@@ -87,6 +88,11 @@ test: $(VENV)/has-test
 
 sanitise: $(VENV)/has-test
 	@$(PY) -m pytest -m sanitised $(ARGS)
+
+REVISIONS ?= 1f13a3b HEAD
+
+benchmark: $(VENV)/has-run
+	@$(PY) scripts/tools/benchmark.py $(REVISIONS)
 
 SEED ?= $(shell date +%s)
 ROUNDS ?= 5000

@@ -1,15 +1,16 @@
 """Stand-ins for a CPU, its runners and a result, for tests that must not depend on live timing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from msgspec import structs
 
 from cpbench.discover.host import Cpu
-from cpbench.measure.samples import Stretch
+from cpbench.measure.samples import Turn
 from cpbench.result.schema import ConstantTime
 from cpbench.result.store import load
-from cpbench.runner.protocol import Reading, Timer
+from cpbench.runner.protocol import OPEN, Reading, Timer, Workload
 
 EXAMPLE_FILE = Path(__file__).parent / "result" / "format-1.json"
 EXAMPLE = load(EXAMPLE_FILE)
@@ -17,15 +18,20 @@ RICH_FILE = EXAMPLE_FILE.with_name("format-1-targets.json")
 RICH = load(RICH_FILE)
 
 TSC = Timer("rdtsc", 2_000_000_000, 1, True, 300, 120)
-ICE_LAKE = Cpu(0, "Xeon", "GenuineIntel 6 106", "6", "0x1", frozenset(), None, 0, None, False, True)
+ICE_LAKE = Cpu(0, "Xeon", "GenuineIntel 6 106", "6", "0x1", frozenset(), None, 0, None, {0}, True)
 UNKNOWN_CORE = replace(ICE_LAKE, signature="NewVendor 1 1")
 
 
-def stretch(cost, width=5.0, samples=60):
+def turn(cost, width=5.0, samples=32):
     """`cost` and `width` are each a number, or a list with one for each sample."""
     costs = cost if isinstance(cost, list) else [cost] * samples
     widths = width if isinstance(width, list) else [width] * len(costs)
-    return Stretch(costs, [c / 3 for c in costs], widths, [True] * len(costs))
+    return Turn(costs, [c / 3 for c in costs], widths, [True] * len(costs))
+
+
+def spread(turns, processes=5, a_second=4):
+    """The turns, as taken by processes in rotation."""
+    return [replace(t, process=i % processes, time=i / a_second) for i, t in enumerate(turns)]
 
 
 @dataclass
@@ -36,9 +42,13 @@ class FakeRunner:
     hertz: float = 3e9
     width: float = 5.0
     shared_cpus: set[int] = field(default_factory=set)  # half as wide
+    loops: tuple[int, int] = (1, 1)
+    counting: bool = False
     counter_errno: int = 2
     counter_gain: float = 1.0
     probe_slowness: float = 1.0  # the latency probe's true cost over the assumed one
+    extra_cycles: Callable[[int, int], float] = lambda before, after: 0  # by bytes since the key
+    disturbance: Callable[[], float] = lambda: 1  # a factor on each sample
     now: float = 0.0
     cpu: int = 0
 
@@ -60,8 +70,19 @@ class FakeRunner:
         self.loops = latency_loops, throughput_loops
         return self.counter_errno if counter else 0
 
-    def time(self, workload, length, calls, samples):
-        return [self._sample((8 * length or 200) * calls) for _ in range(samples)]
+    def take_turn(self, workload, length, seed, window, gate=OPEN):
+        latency, throughput = self._probes()
+        if gate.limit and throughput / latency > gate.limit / 65536:
+            self._span(gate.patience * (latency + throughput))
+            return []
+        readings = []
+        for sample in range(window.samples):
+            first = window.lead_in + sample % window.samples_a_key * window.calls
+            cycles = (8 * length or 200) * window.calls
+            if workload in (Workload.STREAM, Workload.PACKET):
+                cycles += self.extra_cycles(first * length, (first + window.calls) * length)
+            readings.append(self._sample(cycles * self.disturbance()))
+        return readings
 
     def write(self, *arguments):
         pass
@@ -71,10 +92,13 @@ class FakeRunner:
     def open_crowd(self, states):
         return 28 * states
 
-    def _sample(self, cycles):
+    def _probes(self):
         width = self.width / 2 if self.cpu in self.shared_cpus else self.width
         latency = self.loops[0] * self.timer.probe_cycles * self.probe_slowness
-        throughput = self.loops[1] * self.timer.probe_slots / width
+        return latency, self.loops[1] * self.timer.probe_slots / width
+
+    def _sample(self, cycles):
+        latency, throughput = self._probes()
         spans = [self._span(c) for c in (latency, throughput, cycles, throughput, latency, 0)]
         return Reading(*(count for count, _ in spans), spans[2][1], spans[5][1])
 

@@ -45,7 +45,7 @@ def test_installed_it_benches_and_reports_from_any_folder(origin, tmp_path):
 
     cpbench = home / "bin/cpbench"
     printed = run(cpbench, "bench", "aes128-ctr/ref", "--target=native", "--machine=box7", *QUICK)
-    assert "long stream" in printed
+    assert "aes128-ctr on native" in printed
     assert [file.name for file in elsewhere.iterdir()] == ["reports"]
     (result,) = (elsewhere / "reports/results").iterdir()
     (entry,) = json.loads(result.read_text())["entries"]

@@ -1,6 +1,7 @@
 /*
- * Takes samples on a Linux host: the work between two pairs of probes. It only records. The host
- * converts and filters (scripts/cpbench/measure/), where that can be tested on recorded samples.
+ * Takes a turn of samples on a Linux host. The probes run between every two samples, and the next
+ * starts only when they find the core unshared. The host converts the readings and judges them
+ * (scripts/cpbench/measure/), where that can be tested on recordings.
  */
 #define _GNU_SOURCE
 #include <stdlib.h>
@@ -16,6 +17,8 @@ enum {
     /* arguments: use the counter, latency loops, throughput loops; result: the counter's errno */
     REQUEST_CLOCK = 'C',
 };
+
+enum { GATE_ONE = 1 << 16 };
 
 static int use_counter;
 static uint32_t latency_loops = 1, throughput_loops = 1;
@@ -44,29 +47,61 @@ static void nothing(uint32_t calls)
     __asm__ volatile("" : : "r"(calls));
 }
 
-static void put_wide(uint64_t number)
+struct probes {
+    uint64_t throughput, latency;
+};
+
+static struct probes probe(void)
 {
-    wire_put((uint32_t)number);
-    wire_put((uint32_t)(number >> 32));
+    const uint64_t throughput = measure(probe_throughput, throughput_loops).count;
+    return (struct probes){throughput, measure(probe_latency, latency_loops).count};
 }
 
-void platform_sample(void (*work)(uint32_t), uint32_t calls)
+/* The latency probe is the yardstick, so the test holds at any clock rate and in either unit. */
+static int is_shared(struct probes probes, uint32_t gate)
 {
-    const struct span latency_before = measure(probe_latency, latency_loops);
-    const struct span throughput_before = measure(probe_throughput, throughput_loops);
-    const struct span timed = measure(work, calls);
-    const struct span throughput_after = measure(probe_throughput, throughput_loops);
-    const struct span latency_after = measure(probe_latency, latency_loops);
-    const struct span empty = measure(nothing, 0);
+    return gate && probes.throughput * GATE_ONE > probes.latency * gate;
+}
 
-    put_wide(latency_before.count);
-    put_wide(throughput_before.count);
-    put_wide(timed.count);
-    put_wide(throughput_after.count);
-    put_wide(latency_after.count);
-    put_wide(empty.count);
-    put_wide(timed.ticks);
-    put_wide(empty.ticks);
+/* Probes until the core is unshared. Returns 0 if it stays shared for `patience` probes. */
+static int await_quiet(struct probes *probes, const struct turn *turn)
+{
+    for (uint32_t tries = 0; is_shared(*probes, turn->gate); tries++) {
+        if (tries == turn->patience)
+            return 0;
+        *probes = probe();
+    }
+    return 1;
+}
+
+/* In the host's own byte order. Samples that were not taken are sent as zeros. */
+struct reading {
+    uint64_t latency_before, throughput_before, work, throughput_after, latency_after;
+    uint64_t empty, work_ticks, empty_ticks;
+};
+
+void platform_take_turn(const struct turn *turn)
+{
+    uint32_t taken = 0;
+    struct probes before = probe();
+
+    for (; taken < turn->samples && await_quiet(&before, turn); taken++) {
+        if (taken % turn->samples_a_key == 0) {
+            turn->start();
+            before = probe();
+        }
+        turn->refill(turn->calls);
+        const struct span work = measure(turn->work, turn->calls);
+        const struct probes after = probe();
+        const struct span empty = measure(nothing, 0);
+        const struct reading reading = {before.latency,   before.throughput, work.count,
+                                        after.throughput, after.latency,     empty.count,
+                                        work.ticks,       empty.ticks};
+        platform_write((const uint8_t *)&reading, sizeof reading);
+        before = after;
+    }
+    for (; taken < turn->samples; taken++)
+        platform_write((const uint8_t *)&(struct reading){0}, sizeof(struct reading));
 }
 
 static double seconds(void)

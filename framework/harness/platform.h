@@ -28,7 +28,16 @@ int clock_request(uint8_t request);
 /* The workloads need two more: how much the C library's allocator has handed out, */
 uint32_t platform_heap_bytes(void);
 
-/* and to measure work(calls) and write one sample to the host. */
-void platform_sample(void (*work)(uint32_t calls), uint32_t calls);
+struct turn {
+    void (*start)(void);            /* untimed: a new key and IV, and the lead-in */
+    void (*refill)(uint32_t calls); /* untimed, before each sample */
+    void (*work)(uint32_t calls);
+    uint32_t calls, samples, samples_a_key;
+    uint32_t gate;     /* the throughput probe's longest time, in 65536ths of the latency probe's */
+    uint32_t patience; /* the turn ends after so many failed probes in a row; gate 0 fails none */
+};
+
+/* and to take a turn's samples and write them to the host. */
+void platform_take_turn(const struct turn *turn);
 
 #endif

@@ -23,6 +23,7 @@ enum request {
     REQUEST_DIRECTION = 'd', /* 1 for a block cipher to decrypt */
     REQUEST_SWAP = 'x',      /* to the other of two states        refusal (text) */
     REQUEST_FENCE = 'f',     /*                                   1 if the state kept to its size */
+    REQUEST_HURRY = 'h',     /* from now on, replies may wait */
     REQUEST_QUIT = 'q',
 
     /* These call the implementation. Their result names a register that it damaged (text). */
@@ -39,7 +40,7 @@ enum request {
     REQUEST_UNDEFINE = 'u', /* offset, length */
     REQUEST_SETUP = 's',    /* workloads.c's struct setup, in order */
     REQUEST_CROWD = 'c',    /* states                               refusal (text); heap bytes */
-    REQUEST_TIME = 'm',     /* workload, length, calls, samples     the platform's samples */
+    REQUEST_TIME = 'm',     /* see serve_time in workloads.c        the platform's samples */
 };
 
 #endif

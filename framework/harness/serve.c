@@ -76,10 +76,10 @@ static void serve_swap(void)
 
 int harness_serve(void)
 {
-    uint8_t request;
+    uint8_t request, hurried = 0;
     do {
         platform_read(&request, 1);
-        if (request != REQUEST_WRITE && request != REQUEST_READ)
+        if (!hurried && request != REQUEST_WRITE && request != REQUEST_READ)
             platform_flush(); /* after a crash, the replies so far tell which request it was */
         if (request == REQUEST_OPEN)
             serve_open();
@@ -99,6 +99,8 @@ int harness_serve(void)
             serve_swap();
         else if (request == REQUEST_FENCE)
             wire_put((uint32_t)states_fenced(&harness_state));
+        else if (request == REQUEST_HURRY)
+            hurried = 1;
         else if (request == REQUEST_QUIT)
             states_close(&harness_state);
         else if (!platform_request(request))

@@ -4,6 +4,8 @@
  * Every call goes through the descriptor, which is defined in another translation unit: the
  * compiler can neither drop a call nor move any of its work out of the loop.
  */
+#include <string.h>
+
 #include "platform.h"
 #include "plugin.h"
 #include "protocol.h"
@@ -23,45 +25,47 @@ enum workload {
 static struct setup {
     uint8_t *out;
     const uint8_t *in;
-    uint8_t *pool; /* for random keys and IVs: room for at least one of each */
+    uint8_t *pool; /* for random keys and IVs: room for one of each, in whole 8-byte words */
     size_t pool_bytes;
     size_t key_bytes;
     size_t iv_bytes;
-    uint32_t seed; /* not 0 */
 } setup;
 
 static struct states crowd;
 
 /* What the loops work on. */
 static struct job {
-    const struct states *states;
-    size_t next_state;
+    enum workload workload;
     size_t length;
+    uint32_t lead_in; /* calls before the first sample */
+    size_t next_state;
+    size_t item_bytes;        /* what a call takes from the pool */
     const uint8_t *fresh_end; /* the pool holds unused random bytes up to here */
+    uint64_t seed;
 } job;
 
-/* Marsaglia's xorshift: keys need only be unpredictable to a branch predictor. */
-static uint32_t random_number(void)
+/* Keys need only be unpredictable to a branch predictor. These steps do not wait for each other. */
+static uint64_t random_number(void)
 {
-    uint32_t x = setup.seed;
-    x ^= x << 13;
-    x ^= x >> 17;
-    x ^= x << 5;
-    return setup.seed = x;
+    const uint64_t golden = 0x9e3779b97f4a7c15, x = job.seed += golden, y = (x ^ x >> 31) * golden;
+    return y ^ y >> 29;
 }
 
 /* Puts `items` new items of `bytes` each into the pool, or as many as fit. */
-static void refill_pool(uint32_t items, size_t bytes)
+static void fill_pool(uint32_t items, size_t bytes)
 {
     const size_t fit = bytes ? setup.pool_bytes / bytes : 0;
-    uint8_t *next = setup.pool;
 
-    job.fresh_end = next + (items < fit ? items : fit) * bytes;
-    while (next < job.fresh_end) {
-        uint32_t number = random_number();
-        for (int i = 0; i < 4 && next < job.fresh_end; i++, number >>= 8)
-            *next++ = (uint8_t)number;
+    job.fresh_end = setup.pool + (items < fit ? items : fit) * bytes;
+    for (uint8_t *next = setup.pool; next < job.fresh_end; next += sizeof(uint64_t)) {
+        const uint64_t number = random_number();
+        memcpy(next, &number, sizeof number);
     }
+}
+
+static void refill(uint32_t calls)
+{
+    fill_pool(calls, job.item_bytes);
 }
 
 static const uint8_t *next_item(const uint8_t *item, size_t bytes)
@@ -72,7 +76,7 @@ static const uint8_t *next_item(const uint8_t *item, size_t bytes)
 
 static void start_stream(void *state)
 {
-    refill_pool(1, setup.key_bytes + setup.iv_bytes);
+    fill_pool(1, setup.key_bytes + setup.iv_bytes);
     plugin.set_key(state, setup.pool, setup.key_bytes);
     if (plugin.set_iv)
         plugin.set_iv(state, setup.pool + setup.key_bytes, setup.iv_bytes);
@@ -80,14 +84,14 @@ static void start_stream(void *state)
 
 static void run_stream(uint32_t calls)
 {
-    void *state = job.states->each[0];
+    void *state = harness_state.each[0];
     for (; calls > 0; calls--)
         plugin.process(state, setup.out, setup.in, job.length);
 }
 
 static void run_chain(uint32_t calls)
 {
-    void *state = job.states->each[0];
+    void *state = harness_state.each[0];
     for (; calls > 0; calls--)
         plugin.process(state, setup.out, setup.out, job.length);
 }
@@ -105,7 +109,7 @@ static void send_packet(void *state, const uint8_t *iv)
 
 static void run_packet(uint32_t calls)
 {
-    void *state = job.states->each[0];
+    void *state = harness_state.each[0];
     for (const uint8_t *iv = setup.pool; calls > 0; calls--, iv = next_item(iv, setup.iv_bytes))
         send_packet(state, iv);
 }
@@ -113,7 +117,7 @@ static void run_packet(uint32_t calls)
 static void run_message(uint32_t calls)
 {
     const size_t both = setup.key_bytes + setup.iv_bytes;
-    void *state = job.states->each[0];
+    void *state = harness_state.each[0];
     for (const uint8_t *key = setup.pool; calls > 0; calls--, key = next_item(key, both)) {
         plugin.set_key(state, key, setup.key_bytes);
         send_packet(state, key + setup.key_bytes);
@@ -122,7 +126,7 @@ static void run_message(uint32_t calls)
 
 static void run_setup(void (*set)(void *, const uint8_t *, size_t), size_t bytes, uint32_t calls)
 {
-    void *state = job.states->each[0];
+    void *state = harness_state.each[0];
     for (const uint8_t *item = setup.pool; calls > 0; calls--) {
         set(state, item, bytes);
         item = next_item(item, bytes);
@@ -142,10 +146,24 @@ static void run_iv(uint32_t calls)
 static void run_agility(uint32_t calls)
 {
     for (; calls > 0; calls--) {
-        if (job.next_state >= job.states->count)
+        if (job.next_state >= crowd.count)
             job.next_state = 0;
-        plugin.process(job.states->each[job.next_state++], setup.out, setup.in, job.length);
+        plugin.process(crowd.each[job.next_state++], setup.out, setup.in, job.length);
     }
+}
+
+static void (*const loops[])(uint32_t calls) = {
+    [WORKLOAD_STREAM] = run_stream,   [WORKLOAD_PACKET] = run_packet,
+    [WORKLOAD_MESSAGE] = run_message, [WORKLOAD_KEY] = run_key,
+    [WORKLOAD_IV] = run_iv,           [WORKLOAD_AGILITY] = run_agility,
+    [WORKLOAD_CHAIN] = run_chain,
+};
+
+static void start(void)
+{
+    start_stream(harness_state.each[0]);
+    refill(job.lead_in);
+    loops[job.workload](job.lead_in);
 }
 
 static void serve_setup(void)
@@ -156,7 +174,6 @@ static void serve_setup(void)
     setup.pool_bytes = wire_get();
     setup.key_bytes = wire_get();
     setup.iv_bytes = wire_get();
-    setup.seed = wire_get();
 }
 
 /* Once in a runner's life. The heap is read after keying, since a library may allocate then. */
@@ -166,7 +183,7 @@ static void serve_crowd(void)
 
     states_open(&crowd, wire_get());
     for (size_t i = crowd.count; i > 1; i--) {
-        const size_t other = random_number() % i;
+        const size_t other = (size_t)(random_number() % i);
         void *state = crowd.each[other];
         crowd.each[other] = crowd.each[i - 1];
         crowd.each[i - 1] = state;
@@ -178,37 +195,25 @@ static void serve_crowd(void)
     wire_put(platform_heap_bytes() - heap_before);
 }
 
-/* Sends the host `samples` samples, each of `calls` calls on `length` bytes or blocks of text. */
+/* With the same seed, a turn makes the same calls on the same keys and IVs in every process. */
 static void serve_time(void)
 {
-    const enum workload workload = (enum workload)wire_get();
-    const size_t length = wire_get();
-    const uint32_t calls = wire_get();
-    uint32_t samples = wire_get();
-    const struct states *states = workload == WORKLOAD_AGILITY ? &crowd : &harness_state;
-    void (*run)(uint32_t) = workload == WORKLOAD_CHAIN ? run_chain : run_stream;
-    size_t item_bytes = 0;
+    const enum workload workload = job.workload = (enum workload)wire_get();
+    struct turn turn = {.start = start, .refill = refill, .work = loops[workload]};
 
-    if (workload == WORKLOAD_PACKET || workload == WORKLOAD_IV) {
-        run = workload == WORKLOAD_IV ? run_iv : run_packet;
-        item_bytes = setup.iv_bytes;
-    } else if (workload == WORKLOAD_MESSAGE || workload == WORKLOAD_KEY) {
-        run = workload == WORKLOAD_KEY ? run_key : run_message;
-        item_bytes = setup.key_bytes;
-        item_bytes += workload == WORKLOAD_KEY ? 0 : setup.iv_bytes;
-    }
+    job.length = wire_get();
+    job.seed = wire_get();
+    job.lead_in = wire_get();
+    turn.calls = wire_get();
+    turn.samples = wire_get();
+    turn.samples_a_key = wire_get();
+    turn.gate = wire_get();
+    turn.patience = wire_get();
 
-    if (workload == WORKLOAD_AGILITY)
-        run = run_agility;
-    else
-        start_stream(states->each[0]);
-
-    job.states = states;
-    job.length = length;
-    for (; samples > 0; samples--) {
-        refill_pool(calls, item_bytes);
-        platform_sample(run, calls);
-    }
+    job.item_bytes = workload == WORKLOAD_KEY || workload == WORKLOAD_MESSAGE ? setup.key_bytes : 0;
+    if (workload == WORKLOAD_IV || workload == WORKLOAD_PACKET || workload == WORKLOAD_MESSAGE)
+        job.item_bytes += setup.iv_bytes;
+    platform_take_turn(&turn);
 }
 
 int workload_request(uint8_t request)

@@ -2,16 +2,19 @@
 
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 Report = Callable[[float, str], None]
 """Takes the share of a stage that is done, and a few words on the present step."""
 
-LOG_EVERY_SECONDS = 10
+LOG_EVERY_SECONDS = 20
+
+_spent: defaultdict[str, float] = defaultdict(float)  # seconds, by stage
 
 
 def say(message: str) -> None:
@@ -28,7 +31,8 @@ def progress(stage: str) -> Iterator[Report]:
     bar = Progress(
         TextColumn(stage),
         BarColumn(),
-        TimeElapsedColumn(),
+        TimeRemainingColumn(compact=True),
+        TextColumn("left"),
         TextColumn("{task.description}", markup=False),
         console=console,
         auto_refresh=False,
@@ -46,11 +50,15 @@ def progress(stage: str) -> Iterator[Report]:
         if console.is_interactive:
             bar.update(task, completed=share, description=step, refresh=True)
         else:
-            say(f"{stage}: {share:.0%}, {step}")
+            left = f", about {(drawn - started) * (1 / share - 1):.0f} s left" if share else ""
+            say(f"{stage}: {share:.0%}{left}")
 
-    if console.is_interactive:
-        with bar:
+    try:
+        with bar if console.is_interactive else nullcontext():
             yield report
-    else:
-        yield report
-    say(f"{stage}: done in {time.monotonic() - started:.1f} s")
+    finally:
+        _spent[stage] += time.monotonic() - started
+
+
+def time_spent() -> str:
+    return ", ".join(f"{stage} {seconds:.1f} s" for stage, seconds in _spent.items())

@@ -264,6 +264,10 @@ class Job:
         return f"{name}:{self.variant}" if self.variant else name
 
     @property
+    def title(self) -> str:
+        return f"{self.name} on {self.target.name}"
+
+    @property
     def is_reference(self) -> bool:
         return self.impl.name == "ref" and not self.impl.added and self.target.is_native
 

@@ -28,11 +28,11 @@ def bench(module_cpbench):
 
 
 def test_tables_go_to_stdout_and_messages_to_stderr(bench):
-    for title in ("long stream", "576-byte packets"):
-        table = bench.stdout.partition(f"aes128-ctr on native: {title}")[2].partition("\n\n")[0]
-        assert re.search(r"^gladman-style +\d.* gcc -O3$", table, re.M), bench.stdout
-        assert title not in bench.stderr
-    for message in ("build: done", "verify: done", "time: done", "result: bench.json"):
+    assert "aes128-ctr on native: " in bench.stdout
+    assert re.search(r"^implementation +stream +interval +speed-up +576 B ", bench.stdout, re.M)
+    assert re.search(r"^gladman-style +\d", bench.stdout, re.M)
+    assert "gladman-style  " not in bench.stderr
+    for message in (" s, verify ", "result: bench.json"):
         assert message in bench.stderr
         assert message not in bench.stdout
 
@@ -106,6 +106,22 @@ def test_a_plain_run_takes_the_default_rows_and_adds_to_the_reports(copied):
     page = (copied.root / "reports/site/index.html").read_text()
     assert "gladman-style" in page
     assert "optional" in page
+
+
+def test_the_first_table_is_printed_before_the_rest_is_built(copied):
+    marker = copied.root / "stalled"
+    waits = plant(copied.root / "waits", 'generate = { "late.h" = "late.py" }')
+    (waits / "impl.toml").write_text((waits / "impl.toml").read_text().replace("ctr", "estream"))
+    (waits / "late.py").write_text(f"open({str(marker)!r}, 'w')\nimport signal\nsignal.pause()")
+    with copied.start("bench", "*/waits", IMPL, "--add", waits, *QUICK) as process:
+        while not marker.exists():
+            assert process.poll() is None, process.communicate()
+            time.sleep(0.02)
+        os.set_blocking(process.stdout.fileno(), False)
+        printed = process.stdout.buffer.read() or b""
+        process.terminate()
+        process.communicate(timeout=60)
+    assert re.search(rb"^gladman-style +\d", printed, re.M)
 
 
 def runners(work):

@@ -10,10 +10,10 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { DESCRIPTOR = 999, OVERHEAD = 250 };
+enum { DESCRIPTOR = 999, OVERHEAD = 250, TURN_SAMPLES = 32 };
 
-/* The six spans of a sample, in the sampler's order. */
-static const uint64_t spans[] = {9000, 3000, 32768, 3000, 9000, 0};
+/* A turn begins with two pairs of probes. Then each sample is its work, a pair, and nothing. */
+static const uint64_t probes[] = {6000, 9000}, sample[] = {32768, 6000, 9000, 0};
 static uint64_t cycles = UINT32_MAX - 20000; /* soon past 32 bits */
 static long reads, allowed;
 
@@ -31,6 +31,12 @@ long __wrap_syscall(long number, const struct perf_event_attr *event)
     return DESCRIPTOR;
 }
 
+static uint64_t span(long number)
+{
+    const long place = number % (4 + 4 * TURN_SAMPLES);
+    return place < 4 ? probes[place % 2] : sample[place % 4];
+}
+
 ssize_t __real_read(int descriptor, void *buffer, size_t length);
 
 /* The first read is cycle_counter_open's. After it they come in pairs, around each span. */
@@ -40,7 +46,7 @@ ssize_t __wrap_read(int descriptor, void *buffer, size_t length)
         return __real_read(descriptor, buffer, length);
     if (reads == allowed)
         return 0;
-    cycles += reads > 0 && reads % 2 == 0 ? spans[(reads / 2 - 1) % 6] + OVERHEAD : 77;
+    cycles += reads > 0 && reads % 2 == 0 ? span(reads / 2 - 1) + OVERHEAD : 77;
     reads++;
     *(uint64_t *)buffer = cycles;
     return sizeof cycles;

@@ -18,15 +18,15 @@ from cpbench.discover.host import allowed_cpus
 from cpbench.discover.selection import select
 from cpbench.files import read_toml
 from cpbench.measure.cells import Cell, Subject
+from cpbench.measure.figures import timed_figures
 from cpbench.measure.metrics import metrics, prepare
+from cpbench.measure.monitor import fitted_clock, monitoring, plan_chain, set_clock
 from cpbench.measure.samples import convert
 from cpbench.measure.schedule import Schedule
-from cpbench.measure.watch import fitted_clock, plan_chain, set_clock, watching
 from cpbench.model import ArchitecturesFile
 from cpbench.paths import FRAMEWORK
-from cpbench.result.figures import timed_figures
 from cpbench.runner.launch import launch
-from cpbench.runner.protocol import Workload
+from cpbench.runner.protocol import Gate, Window, Workload
 from cpbench.vectors.estream import shared_vectors
 from cpbench.verify.checks import verify
 from cpbench.verify.truth import Truth
@@ -90,14 +90,14 @@ def emulated(work, strict_compiler, monkeypatch):
 def test_the_aarch64_timer_and_probes_work(emulated, work):
     chain = emulated(plan_chain(AARCH64, work))
     with launch(chain) as runner:
-        prepare(runner, chain.job.cipher, "seed")
+        prepare(runner, chain.job.cipher, 1)
         timer = runner.describe_timer()
         assert (timer.name, timer.has_probes) == ("cntvct_el0", True)
         assert 1e6 < timer.hertz < 2e9 and timer.step >= 1
 
         def ticks(repeats):
             assert runner.set_clock(False, 20 * repeats, 400 * repeats) == 0
-            readings = runner.time(Workload.STREAM, 4096, repeats, 9)
+            readings = runner.take_turn(Workload.STREAM, 4096, 1, Window(0, repeats, 9, 9))
             return [median(column) for column in zip(*readings, strict=True)][:5]
 
         # Each probe, and the work, does loop as often as it is told to.
@@ -130,36 +130,48 @@ def counted_chain(work, architecture, reads):
 def test_an_architecture_without_probes_or_counter_reports_nanoseconds(work, tmp_path):
     chain = counted_chain(work, "riscv64", None)
     subject = Subject(chain, [Cell(metrics(chain.job)[0])], 8)
-    with watching(chain, CPUS, tmp_path) as watch:
-        Schedule([subject], watch, 1, 0, lambda *_: None).run()
-    assert watch.clock.timer.name == "clock_gettime"
-    assert watch.clock.timer.hertz == pytest.approx(1e9, rel=0.01)
-    stream = timed_figures(subject, watch)[0]
+    with monitoring(chain, CPUS, tmp_path) as monitor:
+        Schedule([subject], monitor, 1, lambda *_: None).run(0)
+    assert monitor.clock.timer.name == "clock_gettime"
+    assert monitor.clock.timer.hertz == pytest.approx(1e9, rel=0.01)
+    stream = timed_figures(subject, monitor, monitor.doubt())[0]
     assert (stream.basis, stream.unit, stream.quality) == ("timed", "ns/byte", "noisy")
 
 
 def test_the_counter_is_used_where_the_kernel_gives_it(work, tmp_path):
-    cpu = replace(CPUS[0], virtual=False, has_sibling=False)
-    with watching(counted_chain(work, NATIVE.architecture, 1 << 30), [cpu], tmp_path) as watch:
-        assert (watch.clock.basis, watch.passed_over) == ("counter", [])
-        assert (watch.quiet_width, watch.chain_error().value, watch.doubt()) == (4, 0, None)
+    cpu = replace(CPUS[0], virtual=False, threads={0})
+    with monitoring(counted_chain(work, NATIVE.architecture, 1 << 30), [cpu], tmp_path) as monitor:
+        assert (monitor.clock.basis, monitor.passed_over) == ("counter", [])
+        assert (monitor.quiet_width, monitor.chain_error().value, monitor.doubt()) == (4, 0, None)
 
 
 @pytest.mark.parametrize(("reads", "why"), [(None, "Permission denied"), (0, "busy"), (1, "-100%")])
 def test_a_refused_or_dead_counter_is_passed_over(reads, why, work, tmp_path):
-    with watching(counted_chain(work, NATIVE.architecture, reads), CPUS, tmp_path) as watch:
-        assert watch.clock.basis != "counter"
-        assert why in watch.passed_over[0]
+    with monitoring(counted_chain(work, NATIVE.architecture, reads), CPUS, tmp_path) as monitor:
+        assert monitor.clock.basis != "counter"
+        assert why in monitor.passed_over[0]
 
 
 def test_samples_after_the_counter_is_taken_away_are_dropped(work):
-    chain = counted_chain(work, NATIVE.architecture, 1 + 12 * 20 + 5)  # within the 21st work span
+    chain = counted_chain(work, NATIVE.architecture, 1 + 8 + 8 * 20 + 1)  # in the 21st work span
     with launch(chain) as runner:
-        prepare(runner, chain.job.cipher, "seed")
+        prepare(runner, chain.job.cipher, 1)
         clock = fitted_clock("counter", runner.describe_timer())
         assert set_clock(runner, clock) == 0
-        readings = runner.time(Workload.STREAM, 4096, 1, 60)
+        readings = runner.take_turn(Workload.STREAM, 4096, 1, Window(0, 1, 32, 32))
     assert list(convert(readings, clock, 1).costs) == [32768] * 20
+
+
+@pytest.mark.parametrize(("quiet_width", "samples"), [(4, 32), (5, 0)])
+def test_a_runner_takes_no_sample_while_the_core_is_too_narrow(quiet_width, samples, work):
+    chain = counted_chain(work, NATIVE.architecture, 1 << 30)
+    with launch(chain) as runner:
+        prepare(runner, chain.job.cipher, 1)
+        clock = fitted_clock("counter", runner.describe_timer())
+        assert set_clock(runner, clock) == 0
+        gate = Gate(clock.gate(quiet_width).limit, patience=1)
+        readings = runner.take_turn(Workload.STREAM, 4096, 1, Window(0, 1, 32, 32), gate)
+    assert len(readings) == samples
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 from msgspec import structs
 
 from cpbench.runner.launch import launch
-from cpbench.runner.protocol import Workload
+from cpbench.runner.protocol import Window, Workload
 from cpbench.verify.cases import Case, Layout
 from cpbench.verify.encrypt import encrypt
 from support import built, need_target
@@ -84,9 +84,9 @@ def test_a_runner_started_by_hand_says_what_it_is(native):
 def test_each_call_of_the_latency_loop_encrypts_the_output_of_the_last(work):
     block = bytes(range(16))
     with launch(built("aes128-ecb/ref", "native", work)) as runner:
-        runner.set_workload(0, 64, range(128, 256), 16, 0, seed=1)
+        runner.set_workload(0, 64, range(128, 256), 16, 0)
         runner.write(0, block)
-        runner.time(Workload.CHAIN, 16, calls=3, samples=1)
+        runner.take_turn(Workload.CHAIN, 16, 1, Window(1, 2, 1, 1))
         runner.write(32, block)
         for _ in range(3):
             runner.process_text(32, 32, 16)
@@ -94,3 +94,18 @@ def test_each_call_of_the_latency_loop_encrypts_the_output_of_the_last(work):
         runner.read(32, 16)
         chained, expected = runner.collect()
     assert chained == expected != block
+
+
+@pytest.mark.parametrize("workload", [Workload.STREAM, Workload.PACKET, Workload.MESSAGE])
+def test_a_turn_repeats_its_calls_in_every_process_and_changes_its_key_on_time(native, workload):
+    def last_output(seed, window):
+        with launch(native) as runner:
+            runner.set_workload(0, 64, range(128, 1024), 16, 16)
+            runner.take_turn(workload, 16, seed, window)
+            runner.read(0, 16)
+            return runner.collect()[0]
+
+    one_key, two_keys = Window(2, 3, 4, 4), Window(2, 3, 4, 2)
+    outputs = [last_output(*each) for each in ((1, one_key), (2, one_key), (1, two_keys))]
+    assert len(set(outputs)) == 3
+    assert last_output(1, one_key) == outputs[0]

@@ -11,9 +11,10 @@ from cpbench.commands import doctor
 from cpbench.compare.changes import changes
 from cpbench.discover.catalog import load_catalog
 from cpbench.discover.selection import chosen_targets
+from cpbench.present import summary
 from cpbench.report.site import write_site
 from cpbench.result.rows import rows
-from cpbench.show.tables import tables
+from cpbench.show import tables as full
 from sites import entry, figure, read, run
 
 POCL, CARD = "not a GPU: PoCL on some CPU (OpenCL)", "Some card (CUDA)"
@@ -74,17 +75,20 @@ def on(device, rate, day=0):
     return run(entry("gpu-smem-texture", *figures, **where), day=day)
 
 
-@pytest.mark.parametrize("brief", [False, True])
-def test_every_table_and_row_names_the_device(brief):
+@pytest.mark.parametrize("tables", [full.tables, summary.tables])
+def test_every_table_and_row_names_the_device(tables):
     result = on(POCL, 2)
     assert {row.device for row in rows(result)} == {POCL}
-    speeds, *others = tables(result, brief)
+    speeds, *others = tables(result)
     assert f"on gpu [{POCL}]" in speeds.title
     assert [cell.split()[0] for cell in speeds.rows[0][1:]] == ["encrypt", "2.00", "1.00"]
     assert all(f"gpu [{POCL}]" in row for table in others for row in table.rows)
 
+
+def test_a_row_that_failed_names_the_device():
+    result = on(POCL, 2)
     failed = replace(result.entries[0], status="failed", reason="wrong", lines=())
-    (outcome,) = tables(replace(result, entries=(failed,)), brief)
+    (outcome,) = full.tables(replace(result, entries=(failed,)))
     assert f"gpu [{POCL}]" in outcome.rows[0]
 
 

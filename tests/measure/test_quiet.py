@@ -1,9 +1,11 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
+from cpbench.measure import quiet
 from cpbench.measure.quiet import QuietWidth, known_core
-from samples import ICE_LAKE, UNKNOWN_CORE
+from samples import ICE_LAKE, UNKNOWN_CORE, turn
 
 
 @pytest.fixture
@@ -12,9 +14,9 @@ def history(tmp_path):
 
 
 def after(cpu, history, *plateaus):
-    width = QuietWidth(cpu, history)
+    width = QuietWidth([cpu], history)
     for plateau in plateaus:
-        width.observe(plateau)
+        width.observe(turn(1, plateau or [2.5 + i / 12 for i in range(32)]))
     return width
 
 
@@ -24,8 +26,38 @@ def test_a_width_needs_three_witnesses(history):
 
 
 def test_a_known_core_may_fall_a_little_short_of_its_nominal_width(history):
-    assert after(ICE_LAKE, history, *[4.7] * 3).width == 4.7
-    assert after(ICE_LAKE, history, *[3.9] * 3).width == 5
+    zen_2 = replace(ICE_LAKE, signature="AuthenticAMD 23 49")
+    assert after(zen_2, history, *[4.7] * 3).width == 4.7
+    assert after(zen_2, history, *[3.9] * 3).width == 5
+
+
+@pytest.mark.parametrize(
+    ("model", "seen", "width"), [(1, 5.93, 5.93), (1, 5.6, 6), (17, 11.8, 11.8), (17, 5.9, 12)]
+)
+def test_a_slow_state_or_half_a_core_is_not_taken_for_a_quiet_zen(model, seen, width, history):
+    zen = replace(ICE_LAKE, signature=f"AuthenticAMD 25 {model}")
+    assert after(zen, history, *[seen] * 3).width == width
+
+
+@pytest.mark.parametrize(
+    ("widths", "believed"),
+    [([7.9, 4.1], True), ([7.9], False), ([7.5, 4.1], False), ([4.0, 3.0], False)],
+    ids=["shared and not", "never seen shared", "no whole number", "never halved"],
+)
+def test_an_unknown_core_is_believed_once_it_was_seen_both_ways(widths, believed, history):
+    assert bool(after(UNKNOWN_CORE, history, *widths * 3).source) == believed
+
+
+@pytest.mark.parametrize(("busy_threads", "believed"), [(1, True), (2, False)])
+def test_on_bare_metal_idle_siblings_vouch_for_an_unknown_core(
+    busy_threads, believed, history, monkeypatch
+):
+    now = [0]
+    monkeypatch.setattr(quiet, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr(quiet, "busy_seconds", lambda threads: 100 + busy_threads * now[0])
+    width = after(replace(UNKNOWN_CORE, virtual=False, threads={0, 8}), history, *[7.5] * 3)
+    now[0] = 5
+    assert bool(width.source) == believed
 
 
 @pytest.mark.parametrize(
@@ -53,7 +85,9 @@ def test_a_damaged_history_is_replaced(content, history):
 
 @pytest.mark.parametrize(
     ("signature", "width", "threads"),
-    [("GenuineIntel 6 85", 4, 2), ("AuthenticAMD 25 1", 6, 2), ("0x41 0xd4a", None, 2)],
+    [("GenuineIntel 6 85", 4, 2), ("0x41 0xd4a", None, 2)]
+    + [(f"AuthenticAMD 25 {model}", 6, 2) for model in (1, 8, 33, 68, 80)]
+    + [(f"AuthenticAMD 25 {model}", 12, 2) for model in (17, 24, 97, 116, 160)],
 )
 def test_known_cores(signature, width, threads):
     core = known_core(replace(ICE_LAKE, signature=signature))

@@ -61,12 +61,12 @@ def test_columns_name_their_target_basis_and_scope():
     assert "| `ref` | 90.00 | 70.00 | 40.0 |" in text
 
 
-def test_a_speed_up_is_over_the_best_sound_peer_and_is_noisy_if_either_figure_is():
+def test_a_speed_up_is_over_the_best_sound_peer_and_is_left_out_if_either_figure_is_noisy():
     text = refresh(marked("cipher=toy impls=ref,lib-b over=lib-* metrics=stream"), ARCHIVE)
     assert "| long stream, speed-up over `lib-c` |" in text
-    assert "| `ref` | 0.100 |\n| `lib-b` | 0.500 (noisy) |" in text
+    assert "| `ref` | 0.100 |\n| `lib-b` | - (noisy) |" in text
     text = refresh(marked("cipher=toy impls=lib-c over=lib-b metrics=stream"), ARCHIVE)
-    assert "| `lib-c` | 2.00 (noisy) |" in text
+    assert "| `lib-c` | - (noisy) |" in text
 
 
 def test_a_speed_up_comes_from_one_run():

@@ -28,6 +28,14 @@ def test_implementations_go_down_and_cpus_across_with_the_best_and_the_speed_up(
     ]
 
 
+def test_figures_whose_intervals_overlap_are_a_tie(page):
+    assert page(run(entry("ref", 40), entry("a", 2), entry("b", 2.02))).grid()[1:] == [
+        ["a", f"tie ★ 2.00 20.0{X}"],
+        ["b", f"tie ★ 2.02 19.8{X}"],
+        ["ref", "40.0 baseline"],
+    ]
+
+
 def test_rows_follow_the_fullest_column(page):
     full = run(entry("ref", 40), entry("b", 2), entry("a", 3), entry("c", 9))
     slow = run(entry("ref", 400), entry("a", 30), entry("only-here", 50), label="aardvark")
@@ -57,7 +65,7 @@ def test_what_is_wrong_with_a_row_shows_with_its_reason_and_is_never_best(page, 
     assert dict(found.grid()[1:]) == {
         "less-work": "a 2.00",
         "unproven": f"unverified 3.00 13.3{X}",
-        "shaky": f"noisy b ★ 8.00 5.00{X}",
+        "shaky": "noisy b 8.00",
         "ref": "40.0 baseline",
         "absent": "skipped c",
         "crashes": "failed d",

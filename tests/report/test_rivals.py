@@ -82,7 +82,7 @@ def test_each_source_has_its_fastest_sound_row_against_the_yardstick(page):
             f"4.00 1.00{TIMES}",
             f"100 1.00{TIMES}",
         ],
-        ["rabbit", "lib-x", "library", "128, 64", f"noisy 2.00 0.500{TIMES}", DASH],
+        ["rabbit", "lib-x", "library", "128, 64", "noisy 2.00", DASH],
         ["rabbit", "theirs", "added code", "128, 64", f"6.00 1.50{TIMES}", DASH],
         ["rabbit", "ref", "ours", "128, 64", f"8.00 2.00{TIMES}", f"300 3.00{TIMES}"],
     ]
@@ -163,7 +163,7 @@ def test_scaled_speed_is_called_derived_on_the_page_and_in_the_download(page, fo
         ["RC6", "ref", "ours", "20", "20", "250", "derived 250"],
         ["Serpent", "ref", "ours", "32", "17", "noisy 320", "noisy derived 170"],
     ]
-    assert [[STAR in cell for cell in row[-2:]] for row in grid[1:]] == [[1, 0], [0, 1]]
+    assert [[STAR in cell for cell in row[-2:]] for row in grid[1:]] == [[1, 0], [0, 0]]
     (file,) = folder.glob("data/finalists*rounds.json")
     last = json.loads(file.read_text())[-1]
     assert (last["metric"], last["value"]) == ("derived_encrypt_block_at_secure_rounds", 170)

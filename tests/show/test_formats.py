@@ -38,7 +38,7 @@ def test_whatever_is_amiss_is_visible(style):
         untimed("skipped", "this CPU lacks vaes"),
         partial=True,
     )
-    text = render([result], style, brief=True)
+    text = render([result], style)
     for expected in (
         r"PARTIAL",
         r"aesni\W+0\.370\W+0\.360-+0\.378\W+noisy",

@@ -6,9 +6,12 @@ import sys
 import pytest
 from msgspec.structs import replace
 
+from cpbench.present import summary
 from cpbench.result.schema import ConstantTime, Figure
+from cpbench.show import tables as full
 from cpbench.show.formats import render
-from cpbench.show.tables import number, tables
+from cpbench.show.outcome import origins, statuses
+from cpbench.show.tables import number
 from samples import EXAMPLE, RICH, example, with_figures, with_lines
 
 AESNI, GLADMAN, OPENSSL = EXAMPLE.entries
@@ -23,6 +26,16 @@ LEAK = ConstantTime("leaks", "address depends on the key at gladman.c:20")
 briefly_or_not = pytest.mark.parametrize("brief", [True, False])
 
 
+def tables(result, brief=False):
+    ending = (table for table in (origins(result), statuses(result)) if table.rows)
+    return [*summary.tables(result), *ending] if brief else list(full.tables(result))
+
+
+def text(result, brief):
+    printer = summary.Summary(overview=False)
+    return printer.figures(result) + printer.ending(result) if brief else render([result], "text")
+
+
 def titled(result, words, brief=False):
     return [table for table in tables(result, brief) if words in table.title]
 
@@ -32,12 +45,11 @@ def names(table):
 
 
 def test_the_headline_tables_rank_the_fastest_first():
-    stream, packets = tables(EXAMPLE, brief=True)
+    stream, packets, *_ = tables(EXAMPLE)
     assert stream.title == "aes128-ctr on native: long stream (calibrated); 128-bit key, 128-bit IV"
     assert names(stream) == ["aesni", "lib-openssl", "gladman-style"]
-    assert stream.rows[0] == ["aesni", "0.332", "0.331-0.333", "quiet", "gcc -O3"]
+    assert stream.rows[0] == ["aesni", "0.332", "0.331-0.333", "quiet", "gcc -O3 -maes -mssse3"]
     assert "576-byte" in packets.title
-    assert titled(EXAMPLE, "long stream")[0].rows[0][-1] == "gcc -O3 -maes -mssse3"
 
 
 def test_details_mark_noise_and_scope():
@@ -118,7 +130,7 @@ def test_a_failed_entry_with_figures_is_failed_everywhere(entry, brief):
 def test_the_verdict_is_in_the_headlines_and_its_detail_in_the_full_output(entry):
     result = example(with_lines(entry, constant_time=LEAK))
     assert all("leaks" in table.rows[0] for table in tables(result, brief=True))
-    assert LEAK.detail not in render([result], "text", brief=True)
+    assert LEAK.detail not in text(result, brief=True)
     assert titled(result, "Constant time")[0].rows[0][-2:] == ("leaks", LEAK.detail)
 
 
@@ -141,8 +153,8 @@ def test_the_origin_of_added_code_shows(brief):
 @briefly_or_not
 def test_vectors_that_were_left_out_are_mentioned(brief):
     result = example(replace(ARM, checks_left_out={"vectors": 74}))
-    assert "arm-sa1110: --full runs 74 more vectors" in render([result], "text", brief)
-    assert "left out" not in render([example(ARM)], "text", brief)
+    assert "arm-sa1110: --full runs 74 more vectors" in text(result, brief)
+    assert "left out" not in text(example(ARM), brief)
 
 
 def test_a_metric_of_a_later_release_shows():
@@ -155,10 +167,10 @@ def test_a_metric_of_a_later_release_shows():
 def test_the_brief_output_fits_a_terminal_of_100_columns(monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setattr(shutil, "get_terminal_size", lambda: os.terminal_size((100, 24)))
-    text = render([RICH], "text", brief=True)
-    assert max(map(len, text.splitlines())) <= 100
-    assert re.search(r"^arm-sa1110 +armv4-table +28\.38 +28\.89 ", text, re.M)
-    assert re.search(r"^aes128-ctr/avr-fast +avr-at90usb162 +skipped +does not fit", text, re.M)
+    shown = text(RICH, brief=True)
+    assert max(map(len, shown.splitlines())) <= 100
+    assert re.search(r"^arm-sa1110 +armv4-table +28\.38 +28\.89 ", shown, re.M)
+    assert re.search(r"^aes128-ctr/avr-fast +avr-at90usb162 +skipped +does not fit", shown, re.M)
 
 
 def test_numbers_have_three_significant_digits():

@@ -7,9 +7,9 @@ from cpbench.build.plan import plan_builds
 from cpbench.discover.catalog import load_catalog
 from cpbench.discover.selection import select
 from cpbench.measure.exact import count
+from cpbench.measure.figures import exact_figures, size_figures
 from cpbench.measure.footprint import footprint
 from cpbench.measure.metrics import metrics
-from cpbench.result.figures import exact_figures, size_figures
 from support import need_target
 
 DESCRIPTOR = """
@@ -42,7 +42,7 @@ def measured(target, code, tmp_path, work):
     assert failure(build) is None
     counts = count(build, [m for m in metrics(job) if m.name != "agility"], 1, pytest.fail)
     found = [
-        *exact_figures(counts, job.target.piece_bytes),
+        *exact_figures(counts, job.target.piece_bytes, ()),
         *size_figures(build, footprint(build, 1)),
     ]
     return {(figure.metric, figure.basis): figure for figure in found}

@@ -22,7 +22,7 @@ from cpbench.discover.toolchain import (
 )
 from cpbench.errors import UserError
 from cpbench.files import locked
-from cpbench.measure.watch import CHAIN_CYCLES_PER_BYTE, Watch, plan_chain, watching
+from cpbench.measure.monitor import CHAIN_CYCLES_PER_BYTE, ContentionMonitor, monitoring, plan_chain
 from cpbench.model import Target
 from cpbench.runner.device import find_device
 from cpbench.show.formats import text_table
@@ -30,7 +30,7 @@ from cpbench.show.tables import Table
 
 Finding = tuple[str, str, str]  # the subject, what was found, and the fix if it needs one
 
-WATCH_SECONDS, PATIENCE_SECONDS = 1.5, 10
+WATCH_SECONDS, PATIENCE_SECONDS, QUIET_SURVEYS = 1.5, 10, 20
 
 
 def add_options(parser: ArgumentParser, name: str) -> None:
@@ -55,9 +55,9 @@ def run(options: Namespace) -> int:
             raise UserError(f"the harness {reason}")
         for probe in probes:
             _print(f"Devices of {probe.job.target.name}", _devices(probe))
-        with watching(chain, cpus, work) as watch:
-            _observe(watch)
-            _print("Clock", _clock(watch))
+        with monitoring(chain, cpus, work) as monitor:
+            _observe(monitor)
+            _print("Clock", _clock(monitor))
     return 0
 
 
@@ -137,33 +137,33 @@ def _machine(cpu: Cpu) -> Iterator[Finding]:
     yield "load", f"{load:.2f} over the last minute", "stop other work" * (load > 0.5)
 
 
-def _observe(watch: Watch) -> None:
+def _observe(monitor: ContentionMonitor) -> None:
     started = time.monotonic()
-    with progress("time a chain of known cost") as report:
+    with progress("time a chain of known cost") as report, monitor.following():
         while (spent := time.monotonic() - started) < PATIENCE_SECONDS:
-            watch.find_quiet_cpu(time.monotonic() + 0.1)
+            monitor.survey()
             report(spent / PATIENCE_SECONDS, "")
-            if spent > WATCH_SECONDS and not ((error := watch.chain_error()) and error.doubt):
+            if spent > WATCH_SECONDS and monitor.quiet_surveys >= QUIET_SURVEYS:
                 return
 
 
-def _clock(watch: Watch) -> Iterator[Finding]:
-    clock, error = watch.clock, watch.chain_error()
+def _clock(monitor: ContentionMonitor) -> Iterator[Finding]:
+    clock, error = monitor.clock, monitor.chain_error()
     timer = f"{clock.timer.name} at {clock.timer.hertz / 1e6:.1f} MHz"
     yield "basis", f"{clock.basis}, in {clock.unit}; timer {timer}", ""
-    for reason in watch.passed_over:
+    for reason in monitor.passed_over:
         fix = "needs kernel.perf_event_paranoid <= 2, and a PMU in a guest" * ("perf_" in reason)
         yield "not used", reason, fix
     if error is None:
         return
-    source = watch.quiet.source
-    width = f"{watch.quiet_width:.2f} instructions a cycle ({source or 'from this run alone'})"
+    source = monitor.quiet.source
+    width = f"{monitor.quiet_width:.2f} instructions a cycle ({source or 'from this run alone'})"
     yield "quiet width", width, "" if source else "it is remembered; run again at a quiet time"
-    share = watch.quiet_surveys / watch.surveys
+    share = monitor.quiet_surveys / monitor.surveys
     yield "quiet core", f"{share:.0%} of the time", "bench --budget waits longer" * (share < 0.5)
     cost = CHAIN_CYCLES_PER_BYTE * (1 + error.value)
     yield (
         "known chain",
         f"{cost:.3f} cycles/byte for a true {CHAIN_CYCLES_PER_BYTE}: error {error.value:+.2%}",
-        f"noisy: {error.doubt}" if error.doubt else "",
+        "" if error.samples else "noisy: the core was never quiet",
     )

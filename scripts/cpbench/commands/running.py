@@ -3,23 +3,24 @@
 import signal
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from cpbench import paths
 from cpbench.commands.options import add_cpu, add_selection, seconds, seed
-from cpbench.console import say
+from cpbench.console import say, time_spent
 from cpbench.discover.host import allowed_cpus, timing_cpus
 from cpbench.discover.selection import references, select
 from cpbench.errors import INTERRUPTED_STATUS, STOP_SIGNALS, UserError, printable
 from cpbench.files import locked
 from cpbench.model import Job
 from cpbench.outside.adopt import catalog_with
-from cpbench.pipeline import Run
+from cpbench.present.summary import Summary
 from cpbench.report.site import write_site
 from cpbench.result import store
 from cpbench.result.schema import Result
+from cpbench.run import Run
 from cpbench.settings import Settings
-from cpbench.show.formats import render
 from cpbench.vectors.given import choose, read_given
 from cpbench.vectors.vector import Vector
 
@@ -33,7 +34,7 @@ def add_options(parser: ArgumentParser, name: str) -> None:
     add("--seed", type=seed, default=1, metavar="N", help="of the random keys and texts")
     efforts = {"full": "every cipher, with more compiler flags and longer checks"}
     if name == "bench":
-        efforts["quick"] = "finish timing within a minute, and leave out whole messages"
+        efforts["quick"] = "try less long for quiet figures, and leave out whole messages"
         add("--budget", type=seconds, metavar="SECONDS", help="how long to try for quiet figures")
         add("--time-failed", action="store_true", help="time failed implementations too")
         add_cpu(parser)
@@ -65,18 +66,25 @@ def run(options: Namespace) -> int:
     if options.out or timing:
         store.check_destination(options.out or results / "new")
 
+    chosen = options.select or options.add or options.target or everything
+    summary = Summary(overview=timing and not chosen)
     with locked(settings.work):
-        result = _finish(Run(jobs, references(catalog, jobs), settings))
+        running = Run(jobs, references(catalog, jobs), settings)
+        result = _finish(running, summary)
 
     # Saved before anything is printed, since printing can fail.
     saved = None
     if options.out or timing:
         saved = store.save(result, options.out or store.default_path(result, results))
 
-    print(render([result], "text", brief=True), end="", flush=True)
+    print(summary.figures(result) + summary.ending(result), end="", flush=True)
     _mention_warnings(result)
+    remembered = f"; remembered verdicts: {running.remembered}" if running.remembered else ""
+    say(f"\n{time_spent()}{remembered}")
     if saved:
-        say(f"\n{'partial ' * result.partial}result: {paths.short(saved)}")
+        say(f"{'partial result' if result.partial else 'result'}: {paths.short(saved)}")
+    if saved and timing:
+        say("`cpbench show` with that file prints every figure, and why a row was skipped.")
     if timing and not options.out:
         page = write_site(store.load_readable(results), results.parent / "site")
         say(f"report: {paths.short(page)}")
@@ -109,9 +117,13 @@ def _inputs(options: Namespace) -> list[str]:
     return words + ["--full"] * (options.effort == "full")
 
 
-def _finish(run: Run) -> Result:
+def _finish(run: Run, summary: Summary) -> Result:
+    def show_first(result: Result) -> None:
+        with suppress(OSError):  # a closed pipe must not cost the run
+            print(summary.figures(result), end="", flush=True)
+
     try:
-        run.execute()
+        run.execute(show_first)
     except KeyboardInterrupt:
         pass
     finally:

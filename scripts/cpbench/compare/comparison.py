@@ -8,8 +8,9 @@ from msgspec import Struct
 from cpbench.compare.changes import Change, by_identity, changes
 from cpbench.compare.setups import Difference, differences
 from cpbench.errors import UserError, suggest
+from cpbench.result.query import higher_is_better
 from cpbench.result.schema import Result
-from cpbench.show.cells import ABSENT, Table, grouped, higher_is_better, number, where
+from cpbench.show.cells import ABSENT, Table, grouped, number, where
 from cpbench.show.formats import as_csv, as_json, draw
 from cpbench.show.headlines import HEADLINES
 from cpbench.show.tables import EXACT_BASES, describe

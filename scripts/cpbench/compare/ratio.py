@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from math import inf
 from typing import Literal
 
+from cpbench.result.query import higher_is_better
 from cpbench.result.schema import Figure
-from cpbench.show.cells import higher_is_better
 
 Verdict = Literal["same", "unsure", "better", "worse"]
 

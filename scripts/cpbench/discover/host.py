@@ -2,6 +2,7 @@
 
 import os
 import platform
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,8 +20,12 @@ class Cpu:
     kind: str | None  # on a machine with several kinds of core
     capacity: int  # greater for a faster kind
     governor: str | None
-    has_sibling: bool  # another hardware thread of its core is online
+    threads: frozenset[int]  # the online hardware threads of its core
     virtual: bool
+
+    @property
+    def has_sibling(self) -> bool:
+        return len(self.threads) > 1
 
 
 def allowed_cpus() -> list[Cpu]:
@@ -38,6 +43,15 @@ def timing_cpus(cpus: list[Cpu], wanted: int | None) -> list[Cpu]:
     fastest = max(cpus, key=lambda cpu: cpu.capacity)
     # Last first, since the first CPUs usually take the interrupts.
     return [cpu for cpu in reversed(cpus) if cpu.kind == fastest.kind][:8]
+
+
+def busy_seconds(numbers: Iterable[int]) -> float:
+    """How long these CPUs have worked since the machine started, all together."""
+    wanted = {f"cpu{number}" for number in numbers}
+    lines = (line.split() for line in (read_setting(Path("/proc/stat")) or "").splitlines())
+    # User, nice and system; then idle and iowait, which are left out; then irq and softirq.
+    ticks = (int(n) for name, *times in lines if name in wanted for n in times[:3] + times[5:7])
+    return sum(ticks) / os.sysconf("SC_CLK_TCK")
 
 
 def read_cpus(root: Path, numbers: set[int]) -> list[Cpu]:
@@ -67,7 +81,7 @@ def _cpu(root: Path, number: int, fields: dict[str, str], mixed: bool) -> Cpu:
         kind=kind,
         capacity=capacity,
         governor=read_setting(folder / "cpufreq/scaling_governor"),
-        has_sibling=len(_cpu_list(folder / "topology/thread_siblings_list")) > 1,
+        threads=frozenset(_cpu_list(folder / "topology/thread_siblings_list")),
         # Only x86 says so outright. Elsewhere, a kernel that cannot set the clock is a guest.
         virtual="hypervisor" in features
         if "flags" in fields

@@ -137,6 +137,12 @@ def tracer(target: Target) -> Qemu | None:
     return qemu if qemu_version(qemu) and _takes_plugins(qemu) else None
 
 
+def checking_tools(target: Target) -> list[str | None]:
+    """The versions of the tools that trace a runner, for its constant time and its counts."""
+    programs = ["valgrind", qemu.program] if (qemu := tracer(target)) else ["valgrind"]
+    return [_output((program, "--version")) for program in programs]
+
+
 def _takes_plugins(qemu: Qemu) -> bool:
     return "-plugin" in (_output((qemu.program, "-h")) or "")
 

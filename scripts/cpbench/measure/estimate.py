@@ -1,27 +1,31 @@
-"""Makes one figure, with its interval and its quality, from the stretches of one workload."""
+"""Makes one figure, with its interval and its quality, from the turns of one workload."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
-from math import sqrt
-from statistics import fmean, median, stdev
+from statistics import fmean, median, median_low
 
-from cpbench.measure.samples import Stretch
+from cpbench.measure.samples import Turn
+from cpbench.result.schema import TOO_FEW_SAMPLES
 
-# Samples from one process share its addresses and physical pages, and so are not independent.
-# Each stretch comes from a fresh launch, and it is the launches that must agree.
-MIN_LAUNCHES = 9
-MIN_SAMPLES = 300
-MIN_SAMPLES_A_LAUNCH = 10
-MAX_MARGIN = 0.004  # half the interval, as a share of the value
+# A turn counts if so many of its samples pass the probes, or a third of a shorter window.
+MIN_SAMPLES = 12
 
-# For milliseconds at a time, code can run three times slower on a core that passes both probes.
-# Samples this far above the median are dropped, as long as they are a clear minority.
-OUTLIER = 1.25
-MAX_OUTLIER_SHARE = 0.3
+# A quiet figure is a cluster of turns that agree this well. Turns of one process share its
+# addresses, and those of one second share the mood of the host, so both must vary.
+AGREEMENT = 0.008
+MIN_TURNS, MIN_PROCESSES, MIN_SECONDS = 8, 4, 3
+MIN_SHARE = 0.25  # of the turns that count: a speed that is rarer is not found in every run
+MIN_VISITS = 3  # quiet samples at a position of the window, for its cost to be known
 
-# Closer than quiet figures repeat. Among such compiler lines the first is shown, so that the
-# choice, and with it every other metric of the row, does not flip from run to run.
-TIE = 0.01
+# The fastest tenth of the turns may be flukes, and so may the slowest seventh.
+FAST_FLUKES, SLOW_FLUKES = 0.1, 0.15
+MIN_MARGIN = 0.005  # how far runs differ, which the turns of one run do not show
+
+# Where no call does periodic work, a sample that is this far above its turn was interrupted.
+INTERRUPTED = 1.5
+
+Costs = Mapping[int, float]  # by position
 
 
 @dataclass(frozen=True)
@@ -29,108 +33,91 @@ class Estimate:
     value: float
     low: float
     high: float
+    longest: float  # the cost of a call in the costliest sample
     samples: int
-    launches: int
+    processes: int
     doubt: str | None  # why it is noisy
 
 
 @dataclass(frozen=True)
-class Sieve:
-    """The stretches of one workload, and which of their samples count."""
+class SampleFilter:
+    """Decides which samples and turns of one workload count."""
 
-    stretches: Sequence[Stretch]
     quiet_width: float | None
-    kept: Sequence[tuple[Stretch, Sequence[int]]]
-    outlier_share: float
+    positions: int
+    periodic: bool = False
 
-    @property
-    def enough(self) -> bool:
-        samples = sum(len(positions) for _, positions in self.kept)
-        return len(self.kept) >= MIN_LAUNCHES and samples >= MIN_SAMPLES
+    def counts(self, turn: Turn) -> bool:
+        return len(turn.quiet(self.quiet_width)) >= min(MIN_SAMPLES, self.positions // 3 + 1)
 
-
-def sift(stretches: Sequence[Stretch], quiet_width: float | None) -> Sieve:
-    passed = [(stretch, usable(stretch, quiet_width)) for stretch in stretches]
-    costs = [stretch.costs[i] for stretch, positions in passed for i in positions]
-    limit = OUTLIER * median(costs or [0])
-    kept = (
-        (stretch, [i for i in positions if stretch.costs[i] <= limit])
-        for stretch, positions in passed
-    )
-    return Sieve(
-        stretches,
-        quiet_width,
-        [
-            (stretch, positions)
-            for stretch, positions in kept
-            if len(positions) >= MIN_SAMPLES_A_LAUNCH
-        ],
-        sum(cost > limit for cost in costs) / max(len(costs), 1),
-    )
+    def costs(self, turn: Turn, quiet_only: bool, in_time: bool) -> Costs:
+        column = turn.nanoseconds if in_time else turn.costs
+        positions = turn.quiet(self.quiet_width) if quiet_only else range(len(column))
+        limit = INTERRUPTED * median(column[i] for i in positions)
+        return {i: column[i] for i in positions if self.periodic or column[i] <= limit}
 
 
-def usable(stretch: Stretch, quiet_width: float | None) -> list[int]:
-    """The positions of the samples that count. With no probes, that is all of them."""
-    if quiet_width is None:
-        return list(range(len(stretch.costs)))
-    quiet = stretch.quiet(quiet_width) if stretch.undisturbed(quiet_width) else []
-    return quiet if len(quiet) >= MIN_SAMPLES_A_LAUNCH else []
+def estimate(turns: Sequence[Turn], sieve: SampleFilter, in_time: bool = False) -> Estimate:
+    """The cost of a call at the fastest speed that keeps coming back, or its nanoseconds.
 
-
-def estimate(sieve: Sieve, doubt: str | None = None, in_time: bool = False) -> Estimate:
-    """The cost of a call, or its nanoseconds. `doubt` is a reason for noise known beforehand.
-
-    It is the mean of the launches' trimmed means. A core can settle into either of two speeds a
-    few percent apart, for a sample or for a launch. A median would jump between them from run to
-    run, each time with a narrow interval; a mean moves little, and its interval shows the gap.
+    A disturbance only slows work down. So does a predictor of the core that has settled badly,
+    which lasts until the next interrupt: such slower speeds are in the interval.
     """
+    counted = [turn for turn in turns if sieve.counts(turn)]
+    quiet = [sieve.costs(turn, True, in_time) for turn in counted]
+    visits = Counter(position for costs in quiet for position in costs)
+    known = {position for position, count in visits.items() if count >= MIN_VISITS}
+    # Any position may be the one with the periodic work.
+    covered = len(known) == sieve.positions if sieve.periodic else bool(known)
+    # Samples from a shared core stand in where there are too few others.
+    others = [] if covered else [sieve.costs(t, False, in_time) for t in turns if t not in counted]
+    values, peak = _means([*quiet, *others], known if covered else None)
+    witnesses = values[: len(counted)] or values
 
-    def column(stretch: Stretch) -> Sequence[float]:
-        return stretch.nanoseconds if in_time else stretch.costs
+    ordered = sorted(witnesses)
+    anchor = ordered[max(int(len(ordered) * FAST_FLUKES), int(len(ordered) >= MIN_TURNS))]
+    near = [i for i, v in enumerate(witnesses) if -AGREEMENT / 2 <= v / anchor - 1 <= AGREEMENT]
+    value = median(witnesses[i] for i in near)
+    cluster = [counted[i] for i in near] if counted else []
 
-    launches = [[column(stretch)[i] for i in positions] for stretch, positions in sieve.kept]
-    pooled = [cost for launch in launches for cost in launch]
-    centres = [_trimmed_mean(launch) for launch in launches]
-
-    if sieve.enough:
-        value, margin = fmean(centres), mean_margin(centres)
-        low, high = value - margin, value + margin
-        if margin > MAX_MARGIN * value or sieve.outlier_share > MAX_OUTLIER_SHARE:
-            doubt = doubt or "launches on a quiet core disagreed"
-        if doubt:
-            width = sieve.quiet_width
-            low, high = _spread([column(s)[i] for s in sieve.stretches for i in usable(s, width)])
+    if covered and _is_settled(cluster, len(counted)):
+        doubt, low, high = None, anchor, ordered[-max(int(len(ordered) * SLOW_FLUKES), 2)]
+    elif covered and len(counted) >= 2 * MIN_TURNS:
+        doubt, low, high = "it has several speeds on a quiet core", ordered[0], ordered[-2]
     else:
-        everything = [cost for stretch in sieve.stretches for cost in column(stretch)]
-        value = median(centres or everything)
-        low, high = _spread(everything)
-        if sieve.quiet_width:
-            # Sharing a core may have slowed the work as much as it slowed the probe.
-            share = median(w for s in sieve.stretches for w in s.widths) / sieve.quiet_width
-            low = min(low, median(everything) * share)
-        doubt = f"too few quiet samples ({len(pooled)}, from {len(launches)} launches)"
-    return Estimate(value, min(low, value), max(high, value), len(pooled), len(launches), doubt)
+        doubt = f"{TOO_FEW_SAMPLES} ({visits.total()}, from {len(counted)} turns)"
+        low, high = ordered[0], ordered[-1]
+        if sieve.quiet_width and not counted:
+            # Sharing the core may have slowed the work as much as it slowed the probe.
+            low *= min(min(median(turn.widths) for turn in turns) / sieve.quiet_width, 1)
+    low, high = min(low, value * (1 - MIN_MARGIN)), max(high, value * (1 + MIN_MARGIN))
+    processes = len({turn.process for turn in counted})
+    return Estimate(value, low, high, value * peak, visits.total(), processes, doubt)
 
 
-def fastest(costs: Sequence[float]) -> int:
-    """The position of the lowest cost, or of the first that ties with it."""
-    return next(i for i, cost in enumerate(costs) if cost <= min(costs) * (1 + TIE))
+def _is_settled(cluster: Sequence[Turn], counted: int) -> bool:
+    return (
+        len(cluster) >= max(MIN_TURNS, MIN_SHARE * counted)
+        and len({turn.process for turn in cluster}) >= MIN_PROCESSES
+        and len({int(turn.time) for turn in cluster}) >= MIN_SECONDS
+    )
 
 
-def mean_margin(values: Sequence[float]) -> float:
-    """Half the 95% interval of the mean. The series for Student's t is good to 0.2% from n = 9."""
-    freedom = len(values) - 1
-    t = 1.96 + 2.37 / freedom + 3.1 / freedom**2
-    return t * stdev(values) / sqrt(len(values))
+def _means(turns: Sequence[Costs], positions: Set[int] | None) -> tuple[list[float], float]:
+    """Each turn's mean over these positions or all, and the costliest position against that mean.
 
-
-def _trimmed_mean(values: Sequence[float]) -> float:
-    """Without the top and bottom fifths, which hold the disturbances that the probes missed."""
-    tail = len(values) // 5
-    return fmean(sorted(values)[tail : len(values) - tail])
-
-
-def _spread(values: Sequence[float]) -> tuple[float, float]:
-    """What holds the middle 95% of the samples themselves."""
-    ordered, tail = sorted(values), len(values) // 40
-    return ordered[tail], ordered[-1 - tail]
+    This is Tukey's median polish: a cost is its turn's level times its position's weight. A
+    disturbance hits any position, and the medians drop it. Real work hits the same position in
+    every turn, and so stays in the weights, even for a turn whose own sample there was lost.
+    """
+    levels = [1.0] * len(turns)
+    for _ in range(2):
+        ratios = defaultdict(list)
+        for costs, level in zip(turns, levels, strict=True):
+            for position, cost in costs.items():
+                ratios[position].append(cost / level)
+        weights = {position: median_low(found) for position, found in ratios.items()}
+        levels = [median(cost / weights[i] for i, cost in costs.items()) for costs in turns]
+    wanted = [weights[position] for position in positions or weights]
+    mean = fmean(wanted)
+    return [level * mean for level in levels], max(wanted) / mean

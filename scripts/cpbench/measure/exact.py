@@ -7,7 +7,7 @@ from functools import cache
 from itertools import starmap
 from typing import Literal
 
-from cpbench.build.elf import Program
+from cpbench.build.elf import program
 from cpbench.build.plan import Build
 from cpbench.cores.model import Model, ModelError, load_core
 from cpbench.discover.toolchain import tracer
@@ -52,7 +52,7 @@ def count(
     if target.simavr or target.machine:
         return counts
     counts = [each for each in counts if model or each.basis != "modelled"]
-    return counts + _mix(build, metrics[0], seed)
+    return counts + _by_kind(build, metrics[:1], seed)[1:]
 
 
 def count_on_host(build: Build, metrics: Sequence[Metric], seed: int) -> list[Count]:
@@ -61,27 +61,34 @@ def count_on_host(build: Build, metrics: Sequence[Metric], seed: int) -> list[Co
         return []
     wanted = [metric for metric in metrics if metric.name in COUNTED_ON_HOST]
     try:
-        return count(build, wanted, seed, lambda _: None)
+        return _by_kind(build, wanted, seed)
     except (RunnerError, RefusalError):
         return []
 
 
-def _mix(build: Build, stream: Metric, seed: int) -> list[Count]:
+def _by_kind(build: Build, metrics: Sequence[Metric], seed: int) -> list[Count]:
+    """Each metric's instructions; and after them the long stream's loads, stores and others."""
+    totals, kinds = [], []
     with tallied(build, addresses=True) as tally:
         script = Script(tally.runner, build.job.cipher, seed)
-        script.set_up(stream)
-        tally.discard()
-        script.work(stream)
-        mix = zip(("loads", "stores", "other"), tally.instruction_mix(), strict=True)
-        return [Count(replace(stream, name=f"stream_{kind}"), "counted", n) for kind, n in mix]
+        for metric in metrics:
+            script.set_up(metric)
+            tally.discard()
+            times = script.work(metric)
+            mix = dict(zip(("loads", "stores", "other"), tally.instruction_mix(), strict=True))
+            totals.append(Count(metric, "counted", sum(mix.values()) / times))
+            if metric.name == "stream":
+                for kind, n in mix.items():
+                    kinds.append(Count(replace(metric, name=f"stream_{kind}"), "counted", n))
+    return totals + kinds
 
 
 def _modeller(build: Build) -> Modeller | None:
     qemu = build.job.target.qemu
     if not qemu or not qemu.model:
         return None
-    program = Program(build.runner)
-    model, thumb = Model(load_core(qemu.model), program.read), program.symbols["call_watched"] & 1
+    runner = program(build.runner)
+    model, thumb = Model(load_core(qemu.model), runner.read), runner.symbols["call_watched"] & 1
 
     @cache
     def extent(address: int, size: int, instructions: int) -> tuple[int, int]:
@@ -89,7 +96,7 @@ def _modeller(build: Build) -> Modeller | None:
         if thumb:
             size = 0
             for _ in range(instructions):
-                size += 4 if program.read(address + size + 1, 1) >= b"\xe8" else 2
+                size += 4 if runner.read(address + size + 1, 1) >= b"\xe8" else 2
         return address, size
 
     return lambda trace: model.cycles(list(starmap(extent, trace)))

@@ -1,7 +1,8 @@
-"""The memory that an implementation takes while it runs."""
+"""The memory that an implementation takes."""
 
 from dataclasses import dataclass
 
+from cpbench.build.elf import Sizes, object_sizes
 from cpbench.build.plan import Build
 from cpbench.measure.metrics import Metric, metrics, prepare
 from cpbench.measure.script import Script
@@ -18,16 +19,19 @@ class Footprint:
     state_bytes: int  # with the heap that each further state takes
     stack_bytes: int | None  # of the deepest call
     decrypts: bool
+    sizes: Sizes | None = None  # of its object files
 
 
 def footprint(build: Build, seed: int) -> Footprint:
     job = build.job
     wanted = [m for m in metrics(job) if m.workload != Workload.AGILITY]
+    # Where the objects are only the host's stand-in for the code, their size would mislead.
+    sizes = object_sizes(build.objects) if job.target.runs_portable_code else None
     if job.target.simavr:
         with tallied(build) as tally:
             _exercise(tally.runner, build, wanted, seed)
             depth = max(call.stack_bytes for call in tally.avr_calls())
-            return Footprint(tally.runner.state_bytes, depth, tally.runner.decrypts)
+            return Footprint(tally.runner.state_bytes, depth, tally.runner.decrypts, sizes)
 
     with launch(build) as runner:
         if job.target.machine:  # the host's stack is not the machine's
@@ -40,7 +44,7 @@ def footprint(build: Build, seed: int) -> Footprint:
             depths.append(runner.paint_stack(paint))
         heap = 0 if job.target.emulated else _heap_a_state(runner, build)
         deepest = max(depths, key=lambda depth: depth or 0)
-        return Footprint(runner.state_bytes + heap, deepest, runner.decrypts)
+        return Footprint(runner.state_bytes + heap, deepest, runner.decrypts, sizes)
 
 
 def _exercise(runner: Runner, build: Build, wanted: list[Metric], seed: int) -> None:
@@ -54,5 +58,5 @@ def _exercise(runner: Runner, build: Build, wanted: list[Metric], seed: int) -> 
 def _heap_a_state(runner: Runner, build: Build) -> int:
     states = 128
     runner.set_direction(False)
-    prepare(runner, build.job.cipher, "heap")
+    prepare(runner, build.job.cipher, 0)
     return runner.open_crowd(states) // states

@@ -8,6 +8,7 @@ from cpbench.model import Cipher, Job
 from cpbench.runner.protocol import Runner, Workload
 
 STREAM_BYTES = 4096
+LEAD_IN_BYTES = 3 * STREAM_BYTES  # by now implementations use their code for long streams
 AGILITY_BYTES = 256
 AGILITY_MEMORY = 16 << 20
 AGILITY_MAX_STATES = 65536
@@ -34,6 +35,16 @@ class Metric:
     def divisor(self) -> int:
         return self.blocks or self.length or 1
 
+    @property
+    def call_bytes(self) -> int:
+        """A call without text counts as a block."""
+        return self.length or 16
+
+    @property
+    def lead_in(self) -> int:
+        """How many calls come before those that are measured."""
+        return -(-LEAD_IN_BYTES // self.call_bytes) if self.workload == Workload.STREAM else 1
+
     def unit(self, cost: str) -> str:
         return f"{cost}/byte" if self.length and not self.blocks else cost
 
@@ -57,9 +68,9 @@ def metrics(job: Job, messages: Sequence[int] = ()) -> list[Metric]:
             Metric("key_setup", Workload.KEY, None, 1),
             Metric("iv_setup", Workload.IV, None, 1),
         ]
-    found += (Metric("message", Workload.MESSAGE, length, 3) for length in messages)
+    found += (Metric("message", Workload.MESSAGE, length, 4) for length in messages)
     if not target.emulated:  # the emulators have no caches for it to test
-        found.append(Metric("agility", Workload.AGILITY, whole_blocks(AGILITY_BYTES), 3))
+        found.append(Metric("agility", Workload.AGILITY, whole_blocks(AGILITY_BYTES), 5))
     if job.one_shot:  # it has no setup of its own, and no state to keep
         return [metric for metric in found if metric.length and metric.workload != Workload.AGILITY]
     return found
@@ -73,13 +84,11 @@ def _block_metrics(cipher: Cipher, blocks: int) -> Iterator[Metric]:
     yield Metric("decrypt_key_setup", Workload.KEY, None, 1, decrypting=True)
 
 
-def prepare(runner: Runner, cipher: Cipher, seed: str) -> None:
-    """Gives the runner's timed loops random text, and a seed for their keys and IVs."""
-    chance = random.Random(seed)
+def prepare(runner: Runner, cipher: Cipher, seed: int) -> None:
+    """Gives the runner's timed loops their buffers, and random text."""
     longest = _OUTPUT if cipher.kind == "block" else max(MESSAGE_LENGTHS)
-    runner.write(_INPUT, chance.randbytes(longest))
-    number = chance.randrange(1, 1 << 32)
-    runner.set_workload(_OUTPUT, _INPUT, _POOL, cipher.key_bytes, cipher.iv_bytes, number)
+    runner.write(_INPUT, random.Random(seed).randbytes(longest))
+    runner.set_workload(_OUTPUT, _INPUT, _POOL, cipher.key_bytes, cipher.iv_bytes)
 
 
 def agility_states(state_size: int) -> int:

@@ -1,140 +1,153 @@
-"""Visits the runners in turn, in the quiet moments, until their figures settle or time is up."""
+"""Gives the runners short turns until their figures settle or the time is up."""
 
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from math import ceil
 
 from cpbench.console import Report
 from cpbench.measure.cells import Cell, Subject, most_urgent
-from cpbench.measure.estimate import MIN_LAUNCHES
+from cpbench.measure.estimate import MIN_PROCESSES
 from cpbench.measure.metrics import agility_states, prepare
-from cpbench.measure.samples import Clock, Stretch, convert
-from cpbench.measure.watch import Watch, set_clock
+from cpbench.measure.monitor import ContentionMonitor, set_clock
+from cpbench.measure.samples import Turn, convert
 from cpbench.runner.launch import launch
 from cpbench.runner.process import RunnerError
-from cpbench.runner.protocol import RefusalError, Runner, Workload
+from cpbench.runner.protocol import OPEN, Gate, RefusalError, Runner, Window, Workload
 
-# Long enough for the core's clock to adapt to 512-bit code. That of the runner before has worn off
-# during the launch and the survey.
-WARM_UP_SECONDS = 0.001
+# Of each build, asleep between their turns. One may be unlucky in its addresses.
+PROCESSES = MIN_PROCESSES + 1
 
-# The long stream also runs on end for so long, in its first launches.
+# So many builds' runners keep within the usual limit of 1024 open files.
+MAX_SUBJECTS = 64
+
+FIRST_TRIES = 12  # to fit a window, and take the first turns with it
+SURVEY_SECONDS = 0.02  # between two looks at the core
 SUSTAINED_SECONDS, SUSTAINED_RUNS = 0.02, 5
-
-# A core's predictors outlive a process, and keep one of their speeds for up to half a second.
-# Launches that are closer than this would agree with each other, and not with the next run.
-REST_SECONDS = 0.7
-
-# Work that is too slow to fit between disturbances must not hold up the rest.
-TRIES_A_LAUNCH = 5
 
 
 class Schedule:
     def __init__(
-        self, subjects: Sequence[Subject], watch: Watch, seed: int, budget: float, report: Report
+        self, subjects: Sequence[Subject], monitor: ContentionMonitor, seed: int, report: Report
     ) -> None:
         self._subjects = subjects
-        self._cells = [cell for subject in subjects for cell in subject.cells]
-        self._watch = watch
+        self._monitor = monitor
         self._seed = seed
         self._report = report
-        self._budget = budget
-        self._deadline = time.monotonic() + budget
+        self._chance = random.Random(seed)
+        self._alive = ExitStack()
+        self._runners: dict[tuple[Subject, int], Runner] = {}
+        self._judged_width = monitor.quiet_width
+        self._surveyed = 0.0
 
-    def run(self) -> None:
-        # Everything once, quiet or not and whatever the budget, so that every cell has a figure.
-        for subject in self._subjects:
-            self._watch.find_quiet_cpu(0)
-            self._visit(subject, subject.cells, patient=False)
+    def run(self, budget: float) -> None:
+        """Every cell gets a figure, whatever the budget and however busy the core."""
+        deadline = time.monotonic() + budget
 
-        reviewed_at = 0.0
-        while time.monotonic() < self._deadline:
-            width = self._watch.quiet_width
-            if width and abs(width - reviewed_at) > 0.001 * width:
-                reviewed_at = width
-                for cell in self._cells:
-                    cell.review(width)
-            if all(
-                subject.failure or cell.done for subject in self._subjects for cell in subject.cells
-            ):
+        def in_time(subject: Subject) -> bool:
+            left = deadline - time.monotonic()
+            self._report(1 - max(left, 0) / max(budget, 1e-3), subject.build.job.name)
+            return left > 0
+
+        with self._alive, self._monitor.following():
+            for subject in self._subjects:
+                in_time(subject)
+                self._first_turns(subject)
+            while unsettled := [s for s in self._subjects if _is_unsettled(s)]:
+                if not in_time(unsettled[0]):
+                    return
+                self._survey()  # with nothing else to do too, since sleep lets the clock drop
+                waiting = most_urgent(self._subjects, time.monotonic())
+                for subject, cell in self._chance.sample(waiting, len(waiting)):
+                    if in_time(subject):
+                        self._gated_turn(subject, cell)
+            for subject in [*self._subjects] * (SUSTAINED_RUNS - 1):
+                if in_time(subject):
+                    self._sustain(subject)
+
+    def _first_turns(self, subject: Subject) -> None:
+        for cell in subject.cells:
+            with _blaming(subject), self._runner(subject, cell, 0) as runner:
+                for _ in range(FIRST_TRIES):
+                    if len(cell.turns) < (3 if cell.span else 1):  # periodic work must come back
+                        self._take(runner, cell, OPEN, 0)
+            if subject.failure:
                 return
-            if not (waiting := most_urgent(self._subjects, time.monotonic())):
-                self._watch.find_quiet_cpu(0)  # rather than sleep, which lets the clock drop
-            for subject, cells in waiting:
-                if time.monotonic() < self._deadline:
-                    self._visit(subject, cells, patient=True)
+        self._sustain(subject)
+        self._survey()
 
-    def _visit(self, subject: Subject, cells: Sequence[Cell], patient: bool) -> None:
-        """One launch, and one stretch of each cell."""
-        build = subject.build
-        self._show(build.job.name)
-        subject.launches += 1
-        seed = f"{self._seed} {subject.launches}"
-        try:
-            with launch(build, self._watch.cpu.number) as runner:
-                set_clock(runner, self._watch.clock)
-                prepare(runner, build.job.cipher, seed)
-                for position, cell in enumerate(_shuffled(cells, seed)):
-                    runner.set_direction(cell.metric.decrypting)
-                    if cell.metric.workload == Workload.AGILITY:
-                        runner.open_crowd(agility_states(subject.state_bytes))
-                    for attempt in range(TRIES_A_LAUNCH if patient else 1):
-                        if patient and (attempt or not position) and not self._wait_for_quiet():
-                            return
-                        if self._measure(runner, subject, cell):
-                            cell.rests_until = time.monotonic() + REST_SECONDS
-                            break
-        except (RunnerError, RefusalError) as error:
-            subject.failure = f"{error} [while being timed]"
+    def _gated_turn(self, subject: Subject, cell: Cell) -> None:
+        if subject.failure:
+            return
+        monitor, process = self._monitor, len(cell.counted) % PROCESSES
+        with _blaming(subject), self._runner(subject, cell, process) as runner:
+            if not self._take(runner, cell, monitor.clock.gate(monitor.quiet_width), process):
+                monitor.move()
+        if time.monotonic() > self._surveyed + SURVEY_SECONDS:
+            self._survey()
 
-    def _measure(self, runner: Runner, subject: Subject, cell: Cell) -> bool:
-        runner.process.pin(self._watch.cpu.number)
-        subject.cpus.add(self._watch.cpu.number)
-        return cell.add(_take_stretch(runner, cell, self._watch.clock), self._watch.quiet_width)
+    def _take(self, runner: Runner, cell: Cell, gate: Gate, process: int) -> bool:
+        """Returns whether the turn counts."""
+        monitor, turn = self._monitor, self._turn(runner, cell, cell.window, gate, process)
+        if len(turn.costs) < 3 or cell.fit(turn, monitor.clock):
+            return False
+        return cell.add(turn, monitor.quiet_width, monitor.shareable)
 
-    def _wait_for_quiet(self) -> bool:
-        while (now := time.monotonic()) < self._deadline:
-            if self._watch.find_quiet_cpu(min(now + 0.2, self._deadline)):
-                return True
-            self._show("waiting for a quiet core")
-        return False
+    def _sustain(self, subject: Subject) -> None:
+        """Runs the long stream on end, with no probe in between."""
+        if subject.failure or not subject.cells[0].turns:
+            return
+        stream, process = subject.cells[0], len(subject.sustained) % PROCESSES
+        calls = ceil(SUSTAINED_SECONDS * 1e9 / min(stream.turns[0].nanoseconds))
+        with _blaming(subject), self._runner(subject, stream, process) as runner:
+            window = Window(stream.window.lead_in, calls, 1, 1)
+            subject.sustained += self._turn(runner, stream, window, OPEN, process).nanoseconds
 
-    def _show(self, step: str) -> None:
-        done = sum(1 if c.done else min(c.quiet_launches / MIN_LAUNCHES, 0.9) for c in self._cells)
-        spent = 1 - (self._deadline - time.monotonic()) / max(self._budget, 1e-3)
-        self._report(min(max(done / len(self._cells), spent), 1), step)
+    def _turn(self, runner: Runner, cell: Cell, window: Window, gate: Gate, process: int) -> Turn:
+        metric = cell.metric
+        self._monitor.pin(runner)
+        readings = runner.take_turn(metric.workload, metric.length or 0, self._seed, window, gate)
+        return convert(readings, self._monitor.clock, window.calls, process, time.monotonic())
+
+    def _survey(self) -> None:
+        monitor = self._monitor
+        monitor.survey()
+        self._surveyed = time.monotonic()
+        width, judged = monitor.quiet_width, self._judged_width or 0
+        if width and abs(width - judged) > 0.003 * width:
+            self._judged_width = width
+            for cell in (cell for subject in self._subjects for cell in subject.cells):
+                cell.judge_again(width, monitor.shareable)
+
+    @contextmanager
+    def _runner(self, subject: Subject, cell: Cell, process: int) -> Iterator[Runner]:
+        """Agility gets one for the turn alone, since its states take 16 MiB and more."""
+        with ExitStack() as brief:
+            if cell.metric.workload == Workload.AGILITY:
+                runner = self._launch(subject, brief)
+                runner.open_crowd(agility_states(subject.state_bytes))
+            else:
+                if (subject, process) not in self._runners:
+                    self._runners[subject, process] = self._launch(subject, self._alive)
+                runner = self._runners[subject, process]
+            runner.set_direction(cell.metric.decrypting)
+            yield runner
+
+    def _launch(self, subject: Subject, owner: ExitStack) -> Runner:
+        runner = owner.enter_context(launch(subject.build))
+        set_clock(runner, self._monitor.clock)
+        prepare(runner, subject.build.job.cipher, self._seed)
+        return runner
 
 
-def _shuffled(cells: Sequence[Cell], seed: str) -> list[Cell]:
-    """Each workload trains the core's predictors for the next. In a fixed order that would be a
-    bias which no interval shows. Agility stays last, since it fills the caches with its states.
-    """
-    order = random.Random(seed).sample(cells, len(cells))
-    return sorted(order, key=lambda cell: cell.metric.workload == Workload.AGILITY)
+def _is_unsettled(subject: Subject) -> bool:
+    return not subject.failure and not all(cell.done for cell in subject.cells)
 
 
-def _take_stretch(runner: Runner, cell: Cell, clock: Clock) -> Stretch:
-    def take(samples: int) -> Stretch:
-        readings = runner.time(cell.metric.workload, cell.metric.length or 0, cell.calls, samples)
-        return convert(readings, clock, cell.calls)
-
-    if not cell.stretches:
-        cell.fit(take(3), clock)
-    if cell.metric.name == "stream":  # the one whose rate in seconds is reported
-        until = time.monotonic() + WARM_UP_SECONDS
-        while time.monotonic() < until:
-            take(max(cell.samples // 3, 1))
-
-    stretch = take(cell.samples)
-    while cell.fit(stretch, clock):
-        stretch = take(cell.samples)
-    if (
-        cell.metric.name == "stream"
-        and stretch.nanoseconds
-        and len(cell.sustained) < SUSTAINED_RUNS
-    ):
-        calls = ceil(SUSTAINED_SECONDS * 1e9 / max(min(stretch.nanoseconds), 1))
-        run = runner.time(Workload.STREAM, cell.metric.length or 0, calls, 1)
-        cell.sustained += convert(run, clock, calls).nanoseconds
-    return stretch
+@contextmanager
+def _blaming(subject: Subject) -> Iterator[None]:
+    try:
+        yield
+    except (RunnerError, RefusalError) as error:
+        subject.failure = str(error)

@@ -9,9 +9,6 @@ from cpbench.runner.protocol import Runner, Workload
 # What a packet costs depends on where its counter starts, if anything is cached.
 PACKET_IVS = 8
 
-# Past the point at which implementations switch to their code for long streams.
-WARM_UP_CALLS = 3
-
 
 class Script:
     """Text is out of place, buffers are aligned, and a long message is fed in pieces."""
@@ -29,7 +26,7 @@ class Script:
         self._set_key()
         if metric.workload == Workload.STREAM and self._cipher.iv_bytes:
             self._set_iv(self._iv(0))
-            for _ in range(WARM_UP_CALLS):
+            for _ in range(metric.lead_in):
                 self._process(metric.length or 0)
 
     def work(self, metric: Metric) -> int:

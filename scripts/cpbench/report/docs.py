@@ -13,8 +13,9 @@ from cpbench.errors import UserError, printable, suggest
 from cpbench.files import replace_file
 from cpbench.report.archive import Archive, Place, Point, Record, grouped, merge
 from cpbench.report.terms import label
+from cpbench.result.query import speed_up
 from cpbench.result.store import load, result_files
-from cpbench.show.cells import amount, higher_is_better, number, rank
+from cpbench.show.cells import amount, number, rank
 
 KEYS = ("cipher", "targets", "impls", "metrics", "over")
 
@@ -161,8 +162,8 @@ def _best(points: dict[str, Point], peers: Sequence[str]) -> str:
 def _speed_up(point: Point, peer: Point) -> str:
     if (point.run, point.figure.scope) != (peer.run, peer.figure.scope):
         raise UserError(f"{point.entry.impl} and {peer.entry.impl} differ in their run or scope")
-    ratio = peer.figure.value / point.figure.value
-    return number(1 / ratio if higher_is_better(point.figure.unit) else ratio)
+    ratio = speed_up(point.figure, peer.figure)
+    return number(ratio) if ratio else "-"
 
 
 def _cell(points: dict[str, Point], name: str, peers: Sequence[str]) -> str:

@@ -6,8 +6,9 @@ from string import ascii_lowercase
 
 from cpbench.report.archive import Point, Run, Sighting
 from cpbench.report.terms import SIZE, Kind, label, position
+from cpbench.result.query import is_best, is_tied
 from cpbench.result.schema import WITH_TRANSFERS, has_transfers
-from cpbench.show.cells import amount, higher_is_better, number
+from cpbench.show.cells import amount, number
 
 _SCOPE = "Scope: "
 _Column = tuple[int, str, int, str, bool]  # its position; metric, length and unit; with transfers
@@ -69,7 +70,7 @@ class Table:
         flags += ["noisy"] * (figure.quality == "noisy")
         # What follows the bracket is a count, which would make a note of every cell.
         doubt = figure.doubt and figure.doubt.partition(" (")[0]
-        spread = interval and f"95% interval {interval}"
+        spread = interval and f"interval {interval}"
         hints = (f"{figure.unit}, {figure.basis}", spread, figure.doubt, point.line.compiler)
         return Cell(
             amount(figure),
@@ -113,7 +114,7 @@ def _letters(index: int) -> str:
 
 
 def rank(cells: Sequence[Cell], points: Sequence[Point | None]) -> list[Point | None]:
-    """Marks the best of a column, and returns the points that could be ranked.
+    """Marks the best of a column and its ties, and returns the points that could be ranked.
 
     Those are the ones that have not failed and whose work is the metric's own, or failing that
     the most usual. Code that is only consistent with itself never beats verified code.
@@ -125,13 +126,14 @@ def rank(cells: Sequence[Cell], points: Sequence[Point | None]) -> list[Point | 
         p if p and p.entry.status != "failed" and p.figure.scope == scope else None for p in points
     ]
     rivals = [p for p in ranked if p and p.entry.status == "verified"] or [p for p in ranked if p]
-    if rivals:
-        choose = max if higher_is_better(rivals[0].figure.unit) else min
-        best = choose(point.figure.value for point in rivals)
-        winners = {id(point) for point in rivals if point.figure.value == best}
-        for cell, point in zip(cells, ranked, strict=True):
-            cell.key = point.figure.value if point else None
-            cell.best = id(point) in winners and sum(map(bool, ranked)) > 1
+    column = [point.figure for point in rivals]
+    for cell, point in zip(cells, ranked, strict=True):
+        cell.key = point.figure.value if point else None
+        if point and any(point is rival for rival in rivals) and sum(map(bool, ranked)) > 1:
+            cell.best = is_best(point.figure, column)
+            # Exact figures that are equal can be seen to be.
+            if point.figure.quality and is_tied(point.figure, column):
+                cell.flags += ("tie",)
     return ranked
 
 

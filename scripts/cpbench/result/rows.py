@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from cpbench.measure.estimate import fastest
+from cpbench.result.query import fastest
 from cpbench.result.schema import Entry, Figure, Line, Result
 
 

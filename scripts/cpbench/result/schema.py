@@ -10,6 +10,7 @@ from cpbench.model import Status
 FORMAT = "cpbench-result"
 FORMAT_VERSION = 1
 WITH_TRANSFERS = "with transfers"
+TOO_FEW_SAMPLES = "too few quiet samples"  # how the doubt of a figure from a busy host begins
 
 Basis = Literal["counter", "calibrated", "timed", "simulated", "modelled", "counted"]
 Amount = Annotated[float, Meta(ge=0)] | Annotated[int, Meta(ge=0)]

@@ -15,7 +15,6 @@ from cpbench.runner.protocol import Runner
 @contextmanager
 def launch(
     build: Build,
-    cpu: int | None = None,
     descriptor: int | None = None,
     addresses: bool = False,
     wrapper: Sequence[str] = (),
@@ -36,8 +35,6 @@ def launch(
         [descriptor] if descriptor else [],
     )
     try:
-        if cpu is not None:
-            process.pin(cpu)
         yield Runner(process, job)
     finally:
         process.close()

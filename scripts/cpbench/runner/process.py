@@ -1,6 +1,7 @@
 """A runner as a child process that may crash, hang, exit or print at any moment."""
 
 import os
+import re
 import resource
 import select
 import signal
@@ -21,6 +22,8 @@ INHERITED = ("PATH", "LD_LIBRARY_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS")
 REPLAY_BYTES, REPLAY_SECONDS = 1 << 14, 2
 
 VERDICT = "VERDICT: "  # see framework/sim/verdict.h
+
+_MAPPED_CODE = re.compile(r"^\S+ ..x. \S+ \S+ \S+ +(/.*)$", re.MULTILINE)
 
 
 class RunnerError(Exception):
@@ -77,6 +80,11 @@ class Process:
     def pin(self, cpu: int) -> None:
         with suppress(ProcessLookupError):  # the next reply will tell how it died
             os.sched_setaffinity(self._child.pid, {cpu})
+
+    def loaded_code(self) -> set[Path]:
+        """The files that it runs code from."""
+        memory_map = os.fsdecode(Path(f"/proc/{self._child.pid}/maps").read_bytes())
+        return {file for file in map(Path, _MAPPED_CODE.findall(memory_map)) if file.is_file()}
 
     def send(self, data: bytes) -> None:
         """Only queues: many requests share one round trip."""

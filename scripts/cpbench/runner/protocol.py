@@ -3,11 +3,12 @@
 import struct
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import takewhile
 from typing import NamedTuple
 
 from cpbench.errors import printable
 from cpbench.model import Job
-from cpbench.runner.process import Process, RunnerError
+from cpbench.runner.process import Process, RunnerError, Tape
 
 MAX_TEXT = 1000
 LONG_END_BYTES = 4096
@@ -42,7 +43,26 @@ class Reading(NamedTuple):
     empty_ticks: int
 
 
-_READING = struct.Struct(f"<{len(Reading._fields)}Q")
+_READING = struct.Struct(f"={len(Reading._fields)}Q")
+
+
+class Window(NamedTuple):
+    """The calls of a turn."""
+
+    lead_in: int  # untimed calls after each new key and IV
+    calls: int  # in a sample
+    samples: int
+    samples_a_key: int
+
+
+class Gate(NamedTuple):
+    """When a turn takes its next sample. See `struct turn` in framework/harness/platform.h."""
+
+    limit: int = 0
+    patience: int = 0
+
+
+OPEN = Gate()
 
 
 @dataclass(frozen=True)
@@ -148,10 +168,9 @@ class Runner:
         return depth if depth < 1 << 31 else None
 
     def set_workload(
-        self, out: int, source: int, pool: range, key_bytes: int, iv_bytes: int, seed: int
+        self, out: int, source: int, pool: range, key_bytes: int, iv_bytes: int
     ) -> None:
-        arguments = (out, source, pool.start, len(pool), key_bytes, iv_bytes, seed)
-        self._queue(b"s", "the harness", *arguments)
+        self._queue(b"s", "the harness", out, source, pool.start, len(pool), key_bytes, iv_bytes)
 
     def open_crowd(self, states: int) -> int:
         """Opens and keys more states, once. Returns the heap that they took."""
@@ -163,11 +182,15 @@ class Runner:
             raise RunnerError(f"could not open {states} states: {refusal}")
         return heap_bytes
 
-    def time(self, workload: Workload, length: int, calls: int, samples: int) -> list[Reading]:
+    def take_turn(
+        self, workload: Workload, length: int, seed: int, window: Window, gate: Gate = OPEN
+    ) -> list[Reading]:
+        """The window's samples, up to where the gate stayed shut or the counter was lost."""
         doing = f"the timed {workload.name.lower()} loop"
-        size = samples * _READING.size
-        self._queue(b"m", doing, workload, length // self._unit, calls, samples, reply_bytes=size)
-        return [Reading(*fields) for fields in _READING.iter_unpack(self.collect()[-1])]
+        arguments = (workload, length // self._unit, seed, *window, *gate)
+        self._queue(b"m", doing, *arguments, reply_bytes=window.samples * _READING.size)
+        readings = map(Reading._make, _READING.iter_unpack(self.collect()[-1]))
+        return list(takewhile(lambda reading: reading.latency_after, readings))
 
     def describe_timer(self) -> Timer:
         self._begin(b"D", "the harness")
@@ -186,6 +209,12 @@ class Runner:
         """For a platform's own request, whose results are texts and then numbers."""
         self._begin(request, doing, *arguments)
         return [self._text(doing) for _ in range(texts)], self._end(request, doing, numbers)
+
+    def repeats(self, tape: Tape) -> bool:
+        """Whether it gives the recorded replies. A failure does not say which request it was."""
+        self._queue(b"h", "the harness")
+        self.collect()
+        return self.process.repeats(tape)
 
     def quit(self) -> None:
         self._queue(b"q", "close")

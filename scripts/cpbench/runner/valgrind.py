@@ -1,10 +1,12 @@
 """Runs a runner under valgrind's memcheck, which follows undefined bytes wherever they go."""
 
+import os
 import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from cpbench.build.plan import Build
 from cpbench.discover.toolchain import sanitised
@@ -14,6 +16,7 @@ from cpbench.runner.protocol import RefusalError, Runner
 
 OPTIONS = ("-q", "--leak-check=no", "--num-callers=1", "--vgdb=no", "--read-inline-info=no")
 
+_BUILD_ID = b"\3\0\0\0GNU\0"  # the type and owner of that ELF note
 _ERROR = re.compile(r"== (Conditional jump|Use of uninitialised).*\n.* at (0x\w+): (\S+)(.*)")
 
 
@@ -28,7 +31,7 @@ def under_valgrind(build: Build) -> Iterator[tuple[Runner, Callable[[], list[str
         raise ValgrindError("valgrind not found (apt install valgrind)")
     if sanitised(build.job.target):
         raise ValgrindError("valgrind cannot run a sanitiser's build")
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
+    with tempfile.TemporaryFile("w+", errors="replace") as log, _plain_libc(build) as libraries:
 
         def logged() -> str:
             log.seek(0)
@@ -40,12 +43,30 @@ def under_valgrind(build: Build) -> Iterator[tuple[Runner, Callable[[], list[str
             found = (error for error in _ERROR.finditer(logged()) if error[3] != "call_watched")
             return [_describe(error) for error in found]
 
-        command = ["valgrind", *OPTIONS, f"--log-fd={log.fileno()}"]
+        valgrind = ["valgrind", *OPTIONS, f"--log-fd={log.fileno()}"]
+        command = ["env", f"LD_LIBRARY_PATH={libraries}", *valgrind]
         try:
             with launch(build, descriptor=log.fileno(), wrapper=command) as runner:
                 yield runner, errors
         except (RunnerError, RefusalError) as error:
             raise ValgrindError(_cause(logged(), error)) from None
+
+
+@contextmanager
+def _plain_libc(build: Build) -> Iterator[str]:
+    """A library path with a copy of the runner's libc whose links to its debug file are blanked.
+
+    Reading that file takes valgrind longer than the whole check.
+    """
+    with launch(build) as runner:
+        found = [file for file in runner.process.loaded_code() if file.name == "libc.so.6"]
+    with tempfile.TemporaryDirectory(dir=build.runner.parent) as folder:
+        for libc in found:
+            content = libc.read_bytes().replace(b".gnu_debuglink\0", b".no_debug_link\0")
+            content = content.replace(_BUILD_ID, bytes(len(_BUILD_ID)), 1)
+            Path(folder, libc.name).write_bytes(content)
+        given = build.job.impl.environment.get("LD_LIBRARY_PATH", os.getenv("LD_LIBRARY_PATH"))
+        yield ":".join(filter(None, (Path(folder).name, given)))
 
 
 def _describe(error: re.Match[str]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import floor, log10
 from typing import TypeVar
 
+from cpbench.result.query import higher_is_better
 from cpbench.result.schema import Entry, Figure, Line
 
 K = TypeVar("K")
@@ -14,6 +15,7 @@ T = TypeVar("T")
 Timed = Sequence[tuple[Entry, Line]]
 
 ABSENT = "-"
+TIE_NOTE = "= a tie: its interval overlaps another."
 CONSTANT_TIME = "const. time"
 SPEEDS = {
     "stream": "stream",
@@ -61,10 +63,6 @@ def comparable_basis(figure: Figure) -> str:
     return "counter" if figure.basis == "calibrated" else figure.basis
 
 
-def higher_is_better(unit: str) -> bool:
-    return unit.endswith("/s")
-
-
 def rank(figure: Figure) -> float:
     """Sorts the best first."""
     return -figure.value if higher_is_better(figure.unit) else figure.value
@@ -102,8 +100,12 @@ def amount(figure: Figure) -> str:
     return f"{figure.value:.0f}" if whole else f"{figure.value:#.4g}"
 
 
+def interval(figure: Figure) -> str:
+    return f"{number(figure.low)}-{number(figure.high)}"
+
+
 def split_marks(cell: str) -> tuple[str, str]:
-    """A number or a heading, and the marks after it that point to notes: `*` and `(a)`."""
-    marks = re.search(r"\*?( \([a-z]\))?\Z", cell)
+    """A number or a heading, and the marks after it that point to notes: `*`, `=` and `(a)`."""
+    marks = re.search(r"\*?=?( \([a-z]\))?\Z", cell)
     assert marks
     return cell[: marks.start()], marks[0]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cpbench.result.schema import Figure, has_transfers
-from cpbench.show.cells import ABSENT, Table, Timed, name, number
+from cpbench.show.cells import ABSENT, Table, Timed, interval, name, number
 from cpbench.show.headlines import caveats
 
 WORK = {"stream": "encrypt", "decrypt_stream": "decrypt"}
@@ -45,5 +45,5 @@ def _column(figure: Figure) -> tuple[str, str]:
 
 
 def _cell(figure: Figure, brief: bool) -> str:
-    spread = "" if brief else f" ({number(figure.low)}-{number(figure.high)})"
+    spread = "" if brief else f" ({interval(figure)})"
     return number(figure.value) + spread

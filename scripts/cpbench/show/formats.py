@@ -20,23 +20,25 @@ from cpbench.result.rows import Row, rows
 from cpbench.result.schema import Result
 from cpbench.show import latex
 from cpbench.show.cells import Table, split_marks
-from cpbench.show.tables import EXACT_BASES, PARTIAL, describe, tables
+from cpbench.show.tables import EXACT_BASES, PARTIAL, describe, drivers, tables
 
 FORMATS = ("text", "json", "csv", "markdown", "latex")
+
+UNLIMITED = 10_000  # columns: in a file or a pipe, every row stays on one line
 
 _KEPT_SPACE = "\ue000"  # rich strips real ones from the end of a cell; `printable` lets none in
 
 
-def render(results: Sequence[Result], style: str, brief: bool = False) -> str:
+def render(results: Sequence[Result], style: str) -> str:
     if style in ("json", "csv"):
         flat = [row for result in results for row in rows(result)]
         return as_json(flat) if style == "json" else as_csv(Row.__struct_fields__, flat)
     parts = []
     for result in results:
-        made = list(tables(result, brief))
+        made = list(tables(result))
         if style == "latex":
             made = [_self_contained(table, result) for table in made]
-        parts.append(draw(describe(result), made, style))
+        parts.append(draw([*describe(result), *drivers(result)], made, style))
     # LaTeX's queue of tables that wait for a page is counted for each result.
     return ("\\clearpage\n" if style == "latex" else "\n").join(parts)
 
@@ -49,7 +51,7 @@ def draw(description: Sequence[str], made: Sequence[Table], style: str) -> str:
         title, *others = map(_markdown_text, description)
         head = _lines([f"## {title}", *(part for line in others for part in ("", line))])
         return "\n".join([head, *map(_markdown, made)])
-    return "\n".join([_paragraphs(description), *map(text_table, made)])
+    return "\n".join([paragraphs(description), *map(text_table, made)])
 
 
 def _self_contained(table: Table, result: Result) -> Table:
@@ -60,7 +62,7 @@ def _self_contained(table: Table, result: Result) -> Table:
     return replace(table, title=title, notes=[*table.notes, *meanings, *[PARTIAL] * result.partial])
 
 
-def text_table(table: Table) -> str:
+def text_table(table: Table, widest: int = UNLIMITED) -> str:
     grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0))
     for column, align in zip(table.columns, table.align, strict=True):
         heading = Text("\n".join(map(printable, column.split("\n"))))
@@ -69,10 +71,10 @@ def text_table(table: Table) -> str:
         grid.add_row(*map(Text, row))
 
     drawn = io.StringIO()
-    rich.console.Console(file=drawn, width=_width(), color_system=None).print(grid)
+    rich.console.Console(file=drawn, width=_width(widest), color_system=None).print(grid)
     plain = drawn.getvalue().replace("─", "-").replace(_KEPT_SPACE, " ")
     body = _lines(line.rstrip() for line in plain.splitlines())
-    return _paragraphs([table.title]) + body + _paragraphs(table.notes)
+    return paragraphs([table.title], widest) + body + paragraphs(table.notes, widest)
 
 
 def _digits_lined_up(table: Table) -> Iterable[Sequence[str]]:
@@ -87,14 +89,13 @@ def _digits_lined_up(table: Table) -> Iterable[Sequence[str]]:
     return zip(*columns, strict=True)
 
 
-def _width() -> int:
-    """Into a file or a pipe, every row stays on one line."""
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 10_000
+def _width(widest: int) -> int:
+    return min(shutil.get_terminal_size().columns, widest) if sys.stdout.isatty() else widest
 
 
-def _paragraphs(texts: Iterable[str]) -> str:
+def paragraphs(texts: Iterable[str], widest: int = UNLIMITED) -> str:
     wrapper = textwrap.TextWrapper(
-        max(_width(), 20), subsequent_indent="  ", break_on_hyphens=False
+        max(_width(widest), 20), subsequent_indent="  ", break_on_hyphens=False
     )
     return _lines(wrapper.fill(printable(text)) for text in texts)
 

@@ -1,9 +1,9 @@
 """The tables that rank implementations. Only figures of the same work share one."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from cpbench.result.query import is_tied
 from cpbench.result.rows import find
 from cpbench.result.schema import Figure, Line
 from cpbench.show.cells import (
@@ -11,10 +11,12 @@ from cpbench.show.cells import (
     COSTS,
     SIZES,
     SPEEDS,
+    TIE_NOTE,
     Table,
     Timed,
     comparable_basis,
     grouped,
+    interval,
     name,
     number,
     only_columns,
@@ -32,20 +34,21 @@ HEADLINES = {
 MAX_NAMED_DOUBTS = 3
 
 
-def with_intervals(subject: str, timed: Timed, brief: bool) -> Iterator[Table]:
+def with_intervals(subject: str, timed: Timed) -> Iterator[Table]:
     """One table for each headline metric, and for each way in which its work differs."""
     for metric, topic in HEADLINES.items():
         found = [(e, line, f) for e, line in timed if (f := find(line, metric))]
         found.sort(key=lambda triple: (triple[2].scope or "", rank(triple[2])))
         for peers in grouped(found, lambda triple: _work(triple[2])).values():
+            column = [figure for _, _, figure in peers]
             rows = [
                 (
                     name(entry),
-                    number(figure.value),
-                    f"{number(figure.low)}-{number(figure.high)}",
+                    number(figure.value) + ("=" if is_tied(figure, column) else ""),
+                    interval(figure),
                     figure.quality or "exact",
                     line.constant_time.verdict,
-                    _without_features(line.compiler) if brief else line.compiler,
+                    line.compiler,
                 )
                 for entry, line, figure in peers
             ]
@@ -54,12 +57,13 @@ def with_intervals(subject: str, timed: Timed, brief: bool) -> Iterator[Table]:
             notes = [f"noisy: {who}: {doubt}" for who, doubt in doubts]
             if len(notes) > MAX_NAMED_DOUBTS:
                 notes = sorted({f"noisy: {doubt.partition(' (')[0]}" for _, doubt in doubts})
+            notes += [TIE_NOTE] if any(row[1].endswith("=") for row in rows) else []
             table = Table(
                 f"{subject}: {topic}{f', {first.scope}' * bool(first.scope)} ({first.basis})",
                 (
                     "implementation",
                     first.unit,
-                    "95% interval",
+                    "interval",
                     "quality",
                     CONSTANT_TIME,
                     "compiler",
@@ -73,7 +77,7 @@ def with_intervals(subject: str, timed: Timed, brief: bool) -> Iterator[Table]:
 
 def side_by_side(subject: str, timed: Timed) -> Iterator[Table]:
     """With no intervals to show, one table has room for all the headline metrics."""
-    for peers in _by_scopes(timed):
+    for peers in by_scopes(timed):
         columns = _columns(peers)
         columns += (Column("stream", "stream", basis) for basis in bases(peers)[1:])
         if table := _overview(subject, peers, [*columns, *_sizes("code", "RAM", "stack")]):
@@ -88,7 +92,7 @@ def side_by_side(subject: str, timed: Timed) -> Iterator[Table]:
 def across_targets(subject: str, timed: Timed) -> Iterator[Table]:
     """The shortest form. Each target's rows stay together, ranked only among themselves."""
     targets = grouped(timed, lambda pair: pair[0].target).values()
-    blocks = [peers for pairs in targets for peers in _by_scopes(pairs)]
+    blocks = [peers for pairs in targets for peers in by_scopes(pairs)]
     pairs = [pair for peers in blocks for pair in peers]
     if table := _overview(subject, pairs, [*_columns(pairs), *_sizes("code", "RAM")]):
         firsts = ["" if row else e.target for peers in blocks for row, (e, _) in enumerate(peers)]
@@ -140,7 +144,7 @@ def _sizes(*labels: str) -> list[Column]:
     return [Column(label, metric) for metric, label in SIZES.items() if label in labels]
 
 
-def _by_scopes(timed: Timed) -> list[Timed]:
+def by_scopes(timed: Timed) -> list[Timed]:
     def scopes(line: Line) -> tuple[str, ...]:
         return tuple(sorted({f.scope for f in line.figures if f.metric in HEADLINES and f.scope}))
 
@@ -150,8 +154,3 @@ def _by_scopes(timed: Timed) -> list[Timed]:
 
 def _work(figure: Figure) -> tuple[str | None, ...]:
     return figure.scope, figure.unit, comparable_basis(figure)
-
-
-def _without_features(compiler: str) -> str:
-    """Flags such as -maes follow from the implementation, and would double the table's width."""
-    return re.sub(r" -m(?!arch=|tune=|cpu=|no-|32)\S+", "", compiler)

@@ -12,13 +12,13 @@ def timed_line(entry: Entry) -> Line | None:
     return line if line and any(figure.unit != "bytes" for figure in line.figures) else None
 
 
-def outcome(result: Result, brief: bool) -> Iterator[Table]:
+def outcome(result: Result) -> Iterator[Table]:
     """Failures come last, where a terminal leaves them in view."""
-    made = [None if brief else _constant_time(result), _origins(result), _statuses(result)]
-    return (table for table in made if table and table.rows)
+    made = [_constant_time(result), origins(result), statuses(result)]
+    return (table for table in made if table.rows)
 
 
-def _statuses(result: Result) -> Table:
+def statuses(result: Result) -> Table:
     rows = []
     for entry in sorted(result.entries, key=lambda entry: entry.status == "failed"):
         who = _name(entry), where(entry.target, entry.device)
@@ -75,7 +75,7 @@ def _constant_time(result: Result) -> Table:
     return Table("Constant time", columns, "lllll", rows)
 
 
-def _origins(result: Result) -> Table:
+def origins(result: Result) -> Table:
     rows = dict.fromkeys((_name(entry), entry.origin) for entry in result.entries if entry.origin)
     return Table("Added code", ("implementation", "origin"), "ll", list(rows))
 

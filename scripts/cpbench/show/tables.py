@@ -17,10 +17,10 @@ from cpbench.show.cells import (
 )
 from cpbench.show.devices import on_device
 from cpbench.show.grids import details
-from cpbench.show.headlines import across_targets, caveats, side_by_side, with_intervals
+from cpbench.show.headlines import caveats, side_by_side, with_intervals
 from cpbench.show.outcome import left_out, outcome, timed_line
 
-__all__ = ["EXACT_BASES", "PARTIAL", "Table", "describe", "number", "tables"]
+__all__ = ["EXACT_BASES", "PARTIAL", "Table", "describe", "drivers", "number", "tables"]
 
 PARTIAL = "PARTIAL: this run was interrupted."
 EXACT_BASES = {
@@ -44,52 +44,57 @@ def describe(result: Result) -> list[str]:
         error = clock.chain_error
         check = "" if error is None else f"; {error:+.2%} off on a chain of known cost"
         lines.append(f"Clock: {how}{check}.")
-    lines += (f"Driver of {name}: {t.driver}." for name, t in result.targets.items() if t.driver)
     bases = {f.basis for e in result.entries for ln in e.lines for f in ln.figures}
     lines += (meaning for basis, meaning in EXACT_BASES.items() if basis in bases)
     return lines
 
 
-def tables(result: Result, brief: bool = False) -> Iterator[Table]:
-    """`brief` is for a terminal: the headlines, with other targets than the host's in few lines."""
+def drivers(result: Result) -> list[str]:
+    return [f"Driver of {name}: {t.driver}." for name, t in result.targets.items() if t.driver]
+
+
+def tables(result: Result) -> Iterator[Table]:
+    for group in groups(result):
+        for table in _group_tables(group):
+            yield replace(table, title=f"{table.title}; {key_and_iv(group[0][0])}")
+    yield from outcome(result)
+
+
+def groups(result: Result, merge_exact: bool = False) -> Iterator[Timed]:
+    """The rows that may share a table, fastest first. Emulated targets may be merged."""
     timed = [(entry, line) for entry in result.entries if (line := timed_line(entry))]
     timed.sort(key=lambda pair: pair[0].status == "failed")
 
     def kind(pair: tuple[Entry, Line]) -> tuple[object, ...]:
         entry, lead = pair[0], _lead(pair[1])
-        merged = brief and entry.target != "native" and not entry.device
-        place = None if merged else where(entry.target, entry.device)
+        place = None if merge_exact and not lead.quality else where(entry.target, entry.device)
         failed = entry.status == "failed"
         return place, entry.cipher, key_and_iv(entry), failed, lead.unit, comparable_basis(lead)
 
-    for (place, *_), group in grouped(timed, kind).items():
+    for group in grouped(timed, kind).values():
         targets = list(dict.fromkeys(entry.target for entry, _ in group))
-        group.sort(key=lambda pair: (targets.index(pair[0].target), _standing(pair[1])))
-        sizes = key_and_iv(group[0][0])
-        for table in _group_tables(group, place is None, brief):
-            yield replace(table, title=f"{table.title}; {sizes}")
-    yield from outcome(result, brief)
+        yield sorted(group, key=lambda pair: (targets.index(pair[0].target), _standing(pair[1])))
 
 
-def _group_tables(group: Timed, merged: bool, brief: bool) -> Iterator[Table]:
+def subject(group: Timed) -> str:
     first = group[0][0]
-    subject = "FAILED: " * (first.status == "failed") + first.cipher
     alone = all(entry.target == first.target for entry, _ in group)
-    subject += f" on {where(first.target, first.device) if alone else 'other targets'}"
-    if first.device:
-        yield from on_device(subject, group, brief)
-        return
-    if merged:
-        headlines = across_targets(subject, group)
-    elif any(figure.quality for _, line in group for figure in line.figures):
-        headlines = with_intervals(subject, group, brief)
-    else:
-        headlines = side_by_side(subject, group)
-    yield from (replace(table, notes=[*table.notes, *_left_out(group)]) for table in headlines)
+    place = where(first.target, first.device) if alone else "other targets"
+    return f"{'FAILED: ' if first.status == 'failed' else ''}{first.cipher} on {place}"
 
-    if not brief:
-        failures = list(caveats(group)) if first.status == "failed" else []
-        yield from (replace(t, notes=[*t.notes, *failures]) for t in details(subject, group))
+
+def _group_tables(group: Timed) -> Iterator[Table]:
+    first, title = group[0][0], subject(group)
+    if first.device:
+        yield from on_device(title, group, brief=False)
+        return
+    if any(figure.quality for _, line in group for figure in line.figures):
+        headlines = with_intervals(title, group)
+    else:
+        headlines = side_by_side(title, group)
+    yield from (replace(t, notes=[*t.notes, *left_out_notes(group)]) for t in headlines)
+    failures = list(caveats(group)) if first.status == "failed" else []
+    yield from (replace(t, notes=[*t.notes, *failures]) for t in details(title, group))
 
 
 def _lead(line: Line) -> Figure:
@@ -101,6 +106,6 @@ def _standing(line: Line) -> tuple[str, float]:
     return lead.scope or "", rank(lead)
 
 
-def _left_out(group: Timed) -> list[str]:
+def left_out_notes(group: Timed) -> list[str]:
     notes = (f"{entry.target}: {note}" for entry, _ in group for note in left_out(entry))
     return list(dict.fromkeys(notes))

@@ -44,10 +44,13 @@ class _Section:
     block: int | None = None
 
 
+def shared_files(cipher_name: str) -> list[Path]:
+    """Every file in testvectors/ that is named after the cipher."""
+    return sorted(paths.TESTVECTORS.glob(f"{cipher_name}.*"))
+
+
 def shared_vectors(cipher_name: str) -> list[Vector]:
-    """Those of every file in testvectors/ that is named after the cipher."""
-    files = sorted(paths.TESTVECTORS.glob(f"{cipher_name}.*"))
-    return [vector for file in files for vector in read_vectors(file)]
+    return [vector for file in shared_files(cipher_name) for vector in read_vectors(file)]
 
 
 def read_vectors(path: Path) -> list[Vector]:

@@ -95,7 +95,7 @@ def _replayed(build: Build, truth: Truth) -> dict[str, int] | None:
         return None
     with launch(build) as runner:
         tape, checks = truth.tapes.get(_shape(runner, build.job), (None, {}))
-        return dict(checks) if tape and runner.process.repeats(tape) else None
+        return dict(checks) if tape and runner.repeats(tape) else None
 
 
 def _check_on_one_state(build: Build, runner: Runner, truth: Truth) -> dict[str, int]:

@@ -9,6 +9,7 @@ from cpbench.report.archive import Archive, Place, Point, Record, grouped
 from cpbench.report.page import Page, Site
 from cpbench.report.pages import rivals
 from cpbench.report.tables import Cell, Table
+from cpbench.result.query import speed_up
 from cpbench.show.cells import COSTS, SPEEDS, number
 
 PATH = "ciphers.html"
@@ -79,5 +80,5 @@ def _table(
 def _against(point: Point | None, base: Point | None) -> str:
     if not point or not base or point.figure.scope != base.figure.scope:
         return ""
-    ours, theirs = point.figure.value, base.figure.value
-    return f"{number(ours / theirs)}\N{MULTIPLICATION SIGN}" if 0 < ours < 1e12 * theirs else ""
+    cost = speed_up(base.figure, point.figure)
+    return f"{number(cost)}\N{MULTIPLICATION SIGN}" if cost else ""

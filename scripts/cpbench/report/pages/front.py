@@ -9,8 +9,9 @@ from cpbench.report.page import Page, Section, Site
 from cpbench.report.pages.parts import leak_note, untimed_table
 from cpbench.report.tables import Cell, Table, rank
 from cpbench.report.terms import HEADLINES, RATES, Kind, label, position
+from cpbench.result.query import higher_is_better, speed_up
 from cpbench.result.schema import has_transfers
-from cpbench.show.cells import higher_is_better, number
+from cpbench.show.cells import number
 
 Column = dict[str, Record]  # the records of one place, by name
 
@@ -134,7 +135,5 @@ def _speed_up(point: Point | None, base: Point | None) -> str:
         return ""
     if point is base:
         return "baseline"
-    over, under = base.figure.value, point.figure.value
-    if higher_is_better(point.figure.unit):
-        over, under = under, over
-    return f"{number(over / under)}\N{MULTIPLICATION SIGN}" if 0 < over < 1e12 * under else ""
+    ratio = speed_up(point.figure, base.figure)
+    return f"{number(ratio)}\N{MULTIPLICATION SIGN}" if ratio else ""

@@ -1,11 +1,10 @@
 """Describes the machine, the targets and the clock of a run."""
 
 import platform
-from collections.abc import Iterable
 
 from cpbench.discover.host import Cpu
 from cpbench.discover.toolchain import emulator_version, missing_tool
-from cpbench.measure.watch import Watch
+from cpbench.measure.monitor import ContentionMonitor
 from cpbench.model import Target
 from cpbench.result.schema import ClockRecord, Machine, TargetRecord
 from cpbench.runner.device import FoundDevice
@@ -45,15 +44,15 @@ def describe_target(target: Target, device: FoundDevice | None = None) -> Target
     )
 
 
-def describe_clock(watch: Watch, cpus: Iterable[int]) -> ClockRecord:
-    width, error = watch.quiet_width, watch.chain_error()
+def describe_clock(monitor: ContentionMonitor) -> ClockRecord:
+    width, error = monitor.quiet_width, monitor.chain_error()
     return ClockRecord(
-        basis=watch.clock.basis,
-        timer=watch.clock.timer.name,
-        timer_hz=watch.clock.timer.hertz,
-        cpus=tuple(sorted(set(cpus))),
+        basis=monitor.clock.basis,
+        timer=monitor.clock.timer.name,
+        timer_hz=monitor.clock.timer.hertz,
+        cpus=tuple(sorted(monitor.cpus_used)),
         quiet_width=round(width, 3) if width else None,
-        quiet_width_source=watch.quiet.source if width else None,
-        quiet_share=round(watch.quiet_surveys / watch.surveys, 3) if width else None,
+        quiet_width_source=monitor.quiet.source if width else None,
+        quiet_share=round(monitor.quiet_surveys / monitor.surveys, 3) if width else None,
         chain_error=round(error.value, 5) if error else None,
     )

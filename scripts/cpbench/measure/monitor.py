@@ -1,7 +1,7 @@
-"""Picks the clock, checks it on a chain of known cost, and watches for a quiet core."""
+"""Picks the clock, checks it on a chain of known cost, and watches how often the core is shared."""
 
 import os
-import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,23 +11,23 @@ from pathlib import Path
 from cpbench import paths
 from cpbench.build.plan import Build, plan_stand_in
 from cpbench.discover.host import Cpu
-from cpbench.measure.estimate import Estimate, estimate, sift, usable
+from cpbench.measure.estimate import Estimate, SampleFilter, estimate
 from cpbench.measure.metrics import prepare
 from cpbench.measure.quiet import WITNESSES, QuietWidth
-from cpbench.measure.samples import Clock, ClockBasis, Stretch, convert
+from cpbench.measure.samples import Clock, ClockBasis, Turn, convert
 from cpbench.model import Target
 from cpbench.runner.launch import launch
-from cpbench.runner.protocol import Runner, Timer, Workload
+from cpbench.runner.protocol import Runner, Timer, Window, Workload
 
 CHAIN_CYCLES_PER_BYTE = 8  # see framework/clock/known_chain.c
 CHAIN_BYTES = 4096
 
 SAMPLE_SECONDS = 10e-6
-LATENCY_LOOPS, THROUGHPUT_LOOPS = 30, 100  # 9000 cycles, and 12,000 instructions
-SURVEY_SAMPLES = 60
+LATENCY_LOOPS, THROUGHPUT_LOOPS = 30, 200  # 9000 cycles, and 24,000 instructions
+SURVEY_SAMPLES = 32
 
-# A probe lasts this many steps of the timer at least, so that rounding stays within its tolerance.
-LATENCY_STEPS, THROUGHPUT_STEPS = 1000, 300
+# Each lasts this many steps of the timer at least, so that rounding stays within its tolerance.
+LATENCY_STEPS, THROUGHPUT_STEPS, SAMPLE_STEPS = 250, 100, 1000
 
 # A clock that is this far off on the known chain does not measure cycles. A latency other than
 # the one assumed gives 25% or more; on a quiet core, much less is reason for doubt.
@@ -39,16 +39,16 @@ def plan_chain(target: Target, work: Path) -> Build:
 
 
 def fitted_clock(basis: ClockBasis, timer: Timer) -> Clock:
-    """With probes and samples long enough for the timer, even on a core of 4 GHz and width 8."""
+    """With probes and samples long enough for the timer, even on a core of 4 GHz and width 12."""
     step_cycles = timer.step / timer.hertz * 4e9 if basis == "calibrated" else 0
     latency_loops = ceil(LATENCY_STEPS * step_cycles / timer.probe_cycles)
-    throughput_loops = ceil(THROUGHPUT_STEPS * step_cycles * 8 / timer.probe_slots)
+    throughput_loops = ceil(THROUGHPUT_STEPS * step_cycles * 12 / timer.probe_slots)
     return Clock(
         basis,
         timer,
         max(latency_loops, LATENCY_LOOPS),
         max(throughput_loops, THROUGHPUT_LOOPS),
-        max(SAMPLE_SECONDS, LATENCY_STEPS * timer.step / timer.hertz),
+        max(SAMPLE_SECONDS, SAMPLE_STEPS * timer.step / timer.hertz),
     )
 
 
@@ -57,19 +57,21 @@ def set_clock(runner: Runner, clock: Clock) -> int:
     return runner.set_clock(clock.basis == "counter", clock.latency_loops, clock.throughput_loops)
 
 
-class Watch:
-    """Holds a runner of the known chain. It sleeps whenever something else is being timed."""
+class ContentionMonitor:
+    """Holds a runner of the known chain, and the CPU on which the next turn is taken."""
 
     def __init__(self, runner: Runner, cpus: Sequence[Cpu], quiet: QuietWidth) -> None:
         self._runner = runner
-        self._cpus = list(cpus)  # the one in use first
-        self._chain: list[Stretch] = []
+        self._cpus = deque(cpus)  # the one in use first
+        self._following = False
+        self._chain: deque[Turn] = deque(maxlen=200)
         self.quiet = quiet
+        self.cpus_used: set[int] = set()
         self.surveys = self.quiet_surveys = 0
         self.passed_over: list[str] = []  # why each better clock is not used
         self.clock = self._choose_clock(runner.describe_timer())
         for _ in range(2 * WITNESSES):
-            self.find_quiet_cpu(0)
+            self.survey()
 
     @property
     def cpu(self) -> Cpu:
@@ -79,21 +81,50 @@ class Watch:
     def quiet_width(self) -> float | None:
         return self.quiet.width if self.clock.sees_contention else None
 
-    def find_quiet_cpu(self, deadline: float) -> bool:
-        """Stays on the present CPU while that is quiet, and else tries the others in turn."""
-        while True:
-            for _ in self._cpus:
-                if self._survey():
-                    return True
-                self._cpus.append(self._cpus.pop(0))
-            if time.monotonic() >= deadline:
-                return False
+    @property
+    def shareable(self) -> bool:
+        """Whether others may use the core or its caches."""
+        return self.cpu.virtual or not self.quiet.alone
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        """Keeps this process on the runners' CPU, which then never idles between two turns.
+
+        A virtual CPU that goes idle gives its core away: on Zen 3 that halved the quiet turns.
+        """
+        allowed, self._following = os.sched_getaffinity(0), True
+        try:
+            yield
+        finally:
+            self._following = False
+            os.sched_setaffinity(0, allowed)
+
+    def pin(self, runner: Runner) -> None:
+        self.cpus_used.add(self.cpu.number)
+        runner.process.pin(self.cpu.number)
+        if self._following:
+            os.sched_setaffinity(0, {self.cpu.number})
+
+    def move(self) -> None:
+        """The next CPU may have a core to itself."""
+        self._cpus.rotate(-1)
+
+    def survey(self) -> None:
+        turn = self._time_chain(self.clock)
+        self.quiet.observe(turn)
+        quiet = self._sieve.counts(turn)
+        self.surveys += 1
+        self.quiet_surveys += quiet
+        if turn.costs and (quiet or not self._chain):
+            self._chain.append(turn)
+        if not quiet:
+            self.move()
 
     def chain_error(self) -> Estimate | None:
         """The measured cost of the known chain over its true cost, less 1."""
         if not self.clock.sees_contention:
             return None
-        cost = estimate(sift(self._chain, self.quiet_width))
+        cost = estimate(self._chain, self._sieve)
         true_cost = CHAIN_BYTES * CHAIN_CYCLES_PER_BYTE
         value, low, high = (x / true_cost - 1 for x in (cost.value, cost.low, cost.high))
         return replace(cost, value=value, low=low, high=high)
@@ -109,22 +140,15 @@ class Watch:
             return f"the clock was {error.value:+.1%} off on a chain of known cost"
         return None
 
-    def _survey(self) -> bool:
-        stretch = self._time_chain(self.clock, SURVEY_SAMPLES)
-        self.quiet.observe(stretch.plateau())
-        quiet = bool(usable(stretch, self.quiet_width))
-        self.surveys += 1
-        self.quiet_surveys += quiet
-        if quiet or len(self._chain) < 20:
-            self._chain = [*self._chain[-200:], stretch]
-        return quiet
+    @property
+    def _sieve(self) -> SampleFilter:
+        return SampleFilter(self.quiet_width, SURVEY_SAMPLES)
 
-    def _time_chain(self, clock: Clock, samples: int) -> Stretch:
-        calls = round(clock.sample_seconds / SAMPLE_SECONDS)
-        self._runner.process.pin(self.cpu.number)
-        return convert(
-            self._runner.time(Workload.STREAM, CHAIN_BYTES, calls, samples), clock, calls
-        )
+    def _time_chain(self, clock: Clock) -> Turn:
+        window = Window(1, round(clock.sample_seconds / SAMPLE_SECONDS), *[SURVEY_SAMPLES] * 2)
+        self.pin(self._runner)
+        readings = self._runner.take_turn(Workload.STREAM, CHAIN_BYTES, 0, window)
+        return convert(readings, clock, window.calls)
 
     def _choose_clock(self, timer: Timer) -> Clock:
         bases: tuple[ClockBasis, ...] = ("counter", "calibrated")
@@ -142,10 +166,10 @@ class Watch:
             return f"perf_event_open gives no core cycles here ({os.strerror(errno)})"
         if not clock.timer.has_probes:
             return "this architecture has no probes" if clock.basis == "calibrated" else None
-        # A neighbour can slow the chain for a while, so one good stretch among many will do.
+        # A neighbour can slow the chain for a while, so one good turn among many will do.
         error = 0.0
         for _ in range(100):
-            costs = sorted(self._time_chain(clock, SURVEY_SAMPLES).costs) or [0]
+            costs = sorted(self._time_chain(clock).costs) or [0]
             error = costs[len(costs) // 4] / (CHAIN_BYTES * CHAIN_CYCLES_PER_BYTE) - 1
             if abs(error) <= UNUSABLE_ERROR:
                 return None
@@ -153,11 +177,11 @@ class Watch:
 
 
 @contextmanager
-def watching(chain: Build, cpus: Sequence[Cpu], work: Path) -> Iterator[Watch]:
-    quiet = QuietWidth(cpus[0], work / "quiet-widths.json")
-    with launch(chain, cpus[0].number) as runner:
-        prepare(runner, chain.job.cipher, "chain")
+def monitoring(chain: Build, cpus: Sequence[Cpu], work: Path) -> Iterator[ContentionMonitor]:
+    quiet = QuietWidth(cpus, work / "quiet-widths.json")
+    with launch(chain) as runner:
+        prepare(runner, chain.job.cipher, 0)
         try:
-            yield Watch(runner, cpus, quiet)
+            yield ContentionMonitor(runner, cpus, quiet)
         finally:
             quiet.remember()

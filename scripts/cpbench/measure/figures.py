@@ -1,35 +1,49 @@
 """Turns the measurements of one build into the figures of a result file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from statistics import median
 
 from msgspec.structs import replace
 
-from cpbench.build.elf import object_sizes
 from cpbench.build.plan import Build
-from cpbench.measure.cells import Subject
+from cpbench.measure.cells import Cell, Subject
 from cpbench.measure.device import BATCH_STREAM_BYTES, Timing
-from cpbench.measure.estimate import Estimate, Sieve, estimate, sift
+from cpbench.measure.estimate import Estimate, estimate
 from cpbench.measure.exact import Count
 from cpbench.measure.footprint import Footprint
-from cpbench.measure.metrics import IMIX
-from cpbench.measure.watch import Watch
-from cpbench.result.schema import WITH_TRANSFERS, Basis, Figure
+from cpbench.measure.metrics import IMIX, Metric
+from cpbench.measure.monitor import ContentionMonitor
+from cpbench.result.schema import WITH_TRANSFERS, Figure
 
 FOREIGN_CLOCK = "depends on a clock rate that the virtual machine's host sets"
 UNWATCHED = "no probe can watch so long a run"
 NO_PROBE = "no probe can watch a device"
+SHORT_STREAMS = "its streams are too short to hold the periodic work"
+FEW_CALLS = "too few calls to hold its periodic work"
 REPORTED_CLOCK = "at the device's reported clock"
 
 
-def timed_figures(subject: Subject, watch: Watch) -> list[Figure]:
-    timed = list(_timed(subject, watch))
+def timed_figures(subject: Subject, monitor: ContentionMonitor, doubt: str | None) -> list[Figure]:
+    """`doubt` is the monitor's, and holds for every figure."""
+    cells = [cell for cell in subject.cells if cell.turns]
+    timed = []
+    for cell in cells:
+        short = SHORT_STREAMS if cell.metric.name == "agility" and cells[0].span else None
+        timed.append(_cost(cell, monitor, doubt or short or cell.blind_spot))
+        if cell.metric.name == "stream":
+            timed.append(_rate(cell, monitor, doubt or cell.blind_spot))
+            timed += _sustained(cell.metric, subject.sustained)
     return [*timed, *_imix(timed)]
 
 
-def exact_figures(counts: Sequence[Count], piece_bytes: int) -> Iterator[Figure]:
+def exact_figures(
+    counts: Sequence[Count], piece_bytes: int, periodic: Collection[str]
+) -> Iterator[Figure]:
+    """`periodic` names the metrics in which the host found work on every nth call."""
     for basis in dict.fromkeys(count.basis for count in counts):
-        exact = [_exact(count, piece_bytes) for count in counts if count.basis == basis]
+        exact = [
+            _exact(c, piece_bytes, c.metric.name in periodic) for c in counts if c.basis == basis
+        ]
         yield from (*exact, *_imix(exact))
 
 
@@ -62,9 +76,7 @@ def with_key_setup(figure: Figure) -> Figure:
 
 
 def size_figures(build: Build, footprint: Footprint) -> Iterator[Figure]:
-    state, stack = footprint.state_bytes, footprint.stack_bytes
-    # Where the objects are only the host's stand-in for the code, their size would mislead.
-    sizes = object_sizes(build.objects) if build.job.target.runs_portable_code else None
+    state, stack, sizes = footprint.state_bytes, footprint.stack_bytes, footprint.sizes
     adapter = bool(build.job.impl.libraries)
     ram = None
     if sizes and stack is not None:
@@ -81,56 +93,58 @@ def size_figures(build: Build, footprint: Footprint) -> Iterator[Figure]:
             )
 
 
-def _exact(count: Count, piece_bytes: int) -> Figure:
+def _exact(count: Count, piece_bytes: int, periodic: bool) -> Figure:
     metric = count.metric
     value = round(count.cost / metric.divisor, 4)
     unit = metric.unit("instructions" if count.basis == "counted" else "cycles")
     pieces = f"in calls of {piece_bytes} bytes" if (metric.length or 0) > piece_bytes else None
-    scope = ", ".join(filter(None, (count.scope, pieces))) or None
+    scope = ", ".join(filter(None, (count.scope, pieces, FEW_CALLS if periodic else None))) or None
     figure = Figure(metric.name, value, value, value, unit, count.basis)
     return replace(figure, scope=scope, length=metric.length)
 
 
-def _timed(subject: Subject, watch: Watch) -> Iterator[Figure]:
-    clock, virtual, run_doubt = watch.clock, watch.cpu.virtual, watch.doubt()
-    shared = virtual or not watch.quiet.alone
-    for cell in subject.cells:
-        if not any(stretch.costs for stretch in cell.stretches):
-            continue
-        metric, sieve = cell.metric, sift(cell.stretches, watch.quiet_width)
-        cost = estimate(sieve, run_doubt or (cell.blind_spot if shared else None))
-        per = metric.divisor
-        yield replace(
-            _figure(metric.name, cost, metric.unit(clock.unit), clock.basis),
-            value=_round(cost.value / per),
-            low=_round(cost.low / per),
-            high=_round(cost.high / per),
-            length=metric.length,
-            core_ghz=_core_ghz(sieve) if clock.unit == "cycles" else None,
-        )
-
-        if metric.name == "stream":
-            ns = estimate(sieve, run_doubt or (FOREIGN_CLOCK if virtual else None), in_time=True)
-            value, low, high = (_round(8 * per / max(x, 1)) for x in (ns.value, ns.high, ns.low))
-            rate = _figure("stream_rate", ns, "Gbit/s", "timed")
-            yield replace(rate, value=value, low=low, high=high, length=metric.length)
-        if rates := sorted(_round(8 * per / max(ns, 1)) for ns in cell.sustained):
-            spread = (_round(median(rates)), rates[0], rates[-1])
-            sustained = Figure("sustained_rate", *spread, "Gbit/s", "timed", "noisy", UNWATCHED)
-            yield replace(sustained, length=metric.length, launches=len(rates))
+def _cost(cell: Cell, monitor: ContentionMonitor, doubt: str | None) -> Figure:
+    metric, clock = cell.metric, monitor.clock
+    cost = estimate(cell.turns, cell.sieve(monitor.quiet_width))
+    value, low, high = (_round(x / metric.divisor) for x in (cost.value, cost.low, cost.high))
+    figure = Figure(metric.name, value, low, high, metric.unit(clock.unit), clock.basis)
+    if clock.unit == "cycles":
+        rates = (turn.costs[0] / turn.nanoseconds[0] for turn in cell.counted or cell.turns)
+        figure = replace(figure, core_ghz=round(median(rates), 3))
+    return _judged(figure, metric, cost, doubt)
 
 
-def _figure(metric: str, e: Estimate, unit: str, basis: Basis) -> Figure:
-    figure = Figure(metric, e.value, e.low, e.high, unit, basis, "noisy" if e.doubt else "quiet")
-    return replace(figure, doubt=e.doubt, samples=e.samples, launches=e.launches)
+def _rate(cell: Cell, monitor: ContentionMonitor, doubt: str | None) -> Figure:
+    ns = estimate(cell.turns, cell.sieve(monitor.quiet_width), in_time=True)
+    value, low, high = (_gigabits(cell.metric, x) for x in (ns.value, ns.high, ns.low))
+    figure = Figure("stream_rate", value, low, high, "Gbit/s", "timed")
+    return _judged(
+        figure, cell.metric, ns, doubt or (FOREIGN_CLOCK if monitor.cpu.virtual else None)
+    )
 
 
-def _core_ghz(sieve: Sieve) -> float | None:
-    kept = sieve.kept or [(stretch, range(len(stretch.costs))) for stretch in sieve.stretches]
-    rates = [
-        s.costs[i] / s.nanoseconds[i] for s, places in kept for i in places if s.nanoseconds[i]
-    ]
-    return round(median(rates), 3) if rates else None
+def _judged(figure: Figure, metric: Metric, found: Estimate, doubt: str | None) -> Figure:
+    """A core that was never quiet is the first thing to mend, so that doubt comes first."""
+    doubt = doubt or found.doubt if found.samples else found.doubt
+    return replace(
+        figure,
+        quality="noisy" if doubt else "quiet",
+        doubt=doubt,
+        length=metric.length,
+        samples=found.samples,
+        launches=found.processes,
+    )
+
+
+def _sustained(metric: Metric, nanoseconds: Sequence[float]) -> Iterator[Figure]:
+    if rates := sorted(_gigabits(metric, ns) for ns in nanoseconds):
+        spread = (_round(median(rates)), rates[0], rates[-1])
+        figure = Figure("sustained_rate", *spread, "Gbit/s", "timed", "noisy", UNWATCHED)
+        yield replace(figure, length=metric.length, launches=len(rates))
+
+
+def _gigabits(metric: Metric, nanoseconds: float) -> float:
+    return _round(8 * metric.divisor / nanoseconds)
 
 
 def _imix(timed: list[Figure]) -> Iterator[Figure]:
