@@ -59,6 +59,15 @@ def test_the_best_clock_that_works_is_chosen(machine, basis, why, monitoring):
     assert (stream.basis, stream.unit, stream.quality) == (basis, *kind)
 
 
+def test_a_figure_is_made_at_the_width_at_which_it_settled(monitoring):
+    monitor = monitoring(runner := FakeRunner(width=4.95))
+    for width, judged in (4.96, 4.95), (4.99, 4.99):
+        runner.width = width
+        for _ in range(3):
+            monitor.survey()
+        assert monitor.quiet_width == pytest.approx(judged, abs=0.003)
+
+
 def test_a_24_mhz_timer_gives_the_right_cost(monitoring):
     runner = FakeRunner(timer=replace(TSC, hertz=24_000_000), hertz=3.204e9, width=8)
     found = run([subject("stream", "key_setup")], monitoring(runner))

@@ -25,6 +25,7 @@ CHAIN_BYTES = 4096
 SAMPLE_SECONDS = 10e-6
 LATENCY_LOOPS, THROUGHPUT_LOOPS = 30, 200  # 9000 cycles, and 24,000 instructions
 SURVEY_SAMPLES = 32
+WIDTH_STEP = 0.003  # a smaller change of the quiet width is not worth judging all samples again
 
 # Each lasts this many steps of the timer at least, so that rounding stays within its tolerance.
 LATENCY_STEPS, THROUGHPUT_STEPS, SAMPLE_STEPS = 250, 100, 1000
@@ -66,6 +67,7 @@ class ContentionMonitor:
         self._following = False
         self._chain: deque[Turn] = deque(maxlen=200)
         self.quiet = quiet
+        self.quiet_width: float | None = None  # by which samples are judged, if there are probes
         self.cpus_used: set[int] = set()
         self.surveys = self.quiet_surveys = 0
         self.passed_over: list[str] = []  # why each better clock is not used
@@ -76,10 +78,6 @@ class ContentionMonitor:
     @property
     def cpu(self) -> Cpu:
         return self._cpus[0]
-
-    @property
-    def quiet_width(self) -> float | None:
-        return self.quiet.width if self.clock.sees_contention else None
 
     @property
     def shareable(self) -> bool:
@@ -112,6 +110,9 @@ class ContentionMonitor:
     def survey(self) -> None:
         turn = self._time_chain(self.clock)
         self.quiet.observe(turn)
+        width, last = self.quiet.width, self.quiet_width or -1
+        if self.clock.sees_contention and abs(width - last) > WIDTH_STEP * width:
+            self.quiet_width = width
         quiet = self._sieve.counts(turn)
         self.surveys += 1
         self.quiet_surveys += quiet

@@ -114,11 +114,10 @@ class Schedule:
         monitor = self._monitor
         monitor.survey()
         self._surveyed = time.monotonic()
-        width, judged = monitor.quiet_width, self._judged_width or 0
-        if width and abs(width - judged) > 0.003 * width:
-            self._judged_width = width
+        if monitor.quiet_width != self._judged_width:
+            self._judged_width = monitor.quiet_width
             for cell in (cell for subject in self._subjects for cell in subject.cells):
-                cell.judge_again(width, monitor.shareable)
+                cell.judge_again(monitor.quiet_width, monitor.shareable)
 
     @contextmanager
     def _runner(self, subject: Subject, cell: Cell, process: int) -> Iterator[Runner]:
