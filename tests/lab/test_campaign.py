@@ -1,6 +1,7 @@
 """What counts as missing, and what is packed, with a stand-in for the hosts."""
 
 import zipfile
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 import msgspec
@@ -8,6 +9,8 @@ import pytest
 
 pytest.importorskip("ansible")
 
+from cpbench.commands import lab, running
+from cpbench.commands.options import bench_arguments
 from cpbench.lab import ansible, campaign, parcel
 from cpbench.lab.campaign import Campaign
 from cpbench.lab.remote import describe
@@ -34,7 +37,8 @@ def visit(tmp_path, monkeypatch):
 
         monkeypatch.setattr(ansible, "hosts", lambda *_: {"a-b": variables or {}, "a.b": {}})
         monkeypatch.setattr(ansible, "run", run)
-        made = Campaign(Path("hosts"), None, arguments, [tmp_path], tmp_path / "results")
+        source, _ = parcel.source([tmp_path], tmp_path)
+        made = Campaign(Path("hosts"), None, arguments, source, tmp_path / "results")
         made.recall()
         made.run()
         return visited
@@ -63,7 +67,7 @@ def test_a_damaged_result_is_taken_again(visit, tmp_path):
 def test_hosts_get_their_own_folders_and_the_added_code(visit, tmp_path):
     (files, first), (_, second) = visit().values()
     added = f"added/0/{tmp_path.parent.name}/{tmp_path.name}"
-    assert first["arguments"] == ["--machine=a-b", "--quick", f"--add={added}"]
+    assert first["arguments"] == ["--machine=a-b", "--quick"]
     assert {f"{added}/mine.c", "cpbench/cli.py"} <= set(files)
     assert first["folder"] != second["folder"]
 
@@ -76,3 +80,24 @@ def test_added_code_keeps_what_tells_its_cipher(tmp_path):
     files, places = parcel.source(folders, tmp_path)
     assert places == ["added/0/mine/fast", "added/1/crypto_stream/hc128/e/v1"]
     assert files["added/0/mine/cipher.toml"].content == b"declared"
+
+
+def parsed(command, words):
+    command.add_options(parser := ArgumentParser(), "bench")
+    return vars(parser.parse_args(words))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "",
+        "--full",
+        "a b --target=t --add=x --as=c --vectors=v --seed=0",
+        "--budget=0.00001 --cpu=0 --quick",
+    ],
+)
+def test_every_option_of_bench_is_passed_on(typed):
+    words = [*typed.split(), "--time-failed"] if typed else []
+    passed = bench_arguments(Namespace(**parsed(lab, ["--inventory=hosts", *words])))
+    assert parsed(running, passed) == parsed(running, words)
+    assert set(parsed(running, [])) - set(parsed(lab, ["--inventory=hosts"])) == {"machine"}

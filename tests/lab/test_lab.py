@@ -1,4 +1,5 @@
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -76,6 +77,24 @@ def test_lost_hosts_are_named_and_only_they_run_again(lab, copied):
     assert not [*lab.folder.rglob("pwned"), *copied.root.rglob("pwned")]
 
 
+def test_a_host_with_only_a_compiler_gets_every_option(lab, cpbench, tmp_path):
+    (tools := tmp_path / "tools").mkdir()
+    for name in ("gcc", "as", "ld", "sh", "mv", "rm", "cmp"):
+        (tools / name).symlink_to(shutil.which(name))
+    lab.add("bare", PATH=str(tools))
+    (vectors := tmp_path / "aes.rsp").write_text(
+        f"# AESVS test data for CTR\n[ENCRYPT]\nCOUNT = 0\nKEY = {'00' * 16}\nIV = {'00' * 16}\n"
+        f"PLAINTEXT = {'00' * 16}\nCIPHERTEXT = {'00' * 16}\n"
+    )
+    options = "--vectors", vectors, "--time-failed", "--seed=7"
+    command = "lab", "--inventory", lab.inventory, "--out=.", *SMALL, *options
+    cpbench(*command, status=1, **lab.environment)
+    (result,) = load_all([cpbench.cwd / "results"])
+    (entry,) = result.entries
+    assert (result.seed, entry.status) == (7, "failed") and "aes.rsp" in entry.reason
+    assert entry.lines[0].figures
+
+
 def test_an_interrupt_ends_the_run_and_a_broken_host_says_why(lab, cpbench):
     lab.add("slow", CPBENCH_CC=stalling_compiler(lab.folder))
     lab.add("bare", CPBENCH_CC="no-such-cc")
@@ -104,6 +123,7 @@ def test_an_interrupt_ends_the_run_and_a_broken_host_says_why(lab, cpbench):
         (None, (), "hosts.yml: no such inventory"),
         ("all: [", (), "hosts.yml: Ansible cannot use it"),
         (None, ("--add", "nowhere"), "nowhere: no such folder"),
+        (None, ("--vectors", "nothing.rsp"), "nothing.rsp"),
         (None, ("aes128-ctr/reff",), "did you mean aes128-ctr/ref"),
     ],
 )

@@ -6,11 +6,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from cpbench import paths
-from cpbench.commands.options import add_selection, seconds, seed
+from cpbench.commands.options import add_run, bench_arguments
 from cpbench.console import say
 from cpbench.discover.catalog import load_catalog
 from cpbench.discover.selection import select
 from cpbench.errors import INTERRUPTED_STATUS, UserError, printable
+from cpbench.lab import parcel
 from cpbench.report.site import write_site
 from cpbench.result import store
 from cpbench.result.schema import Result
@@ -24,14 +25,7 @@ def add_options(parser: ArgumentParser, name: str) -> None:
     add("--limit", metavar="PATTERN", help="only these hosts or groups")
     add("--again", action="store_true", help="also the hosts that have a result already")
     add("--out", type=Path, metavar="DIR", help="for results/ and site/, instead of reports/")
-    add_selection(parser)
-    add("--seed", type=seed, default=1, metavar="N", help="as for bench")
-    add("--budget", type=seconds, metavar="SECONDS", help="as for bench")
-    effort = parser.add_mutually_exclusive_group()
-    for flag in ("--quick", "--full"):
-        effort.add_argument(
-            flag, dest="effort", action="store_const", const=flag, help="as for bench"
-        )
+    add_run(parser, timing=True)
 
 
 def run(options: Namespace) -> int:
@@ -42,7 +36,11 @@ def run(options: Namespace) -> int:
     _check_selection(options)
     reports = options.out or paths.reports_folder()
     results = reports / "results"
-    campaign = Campaign(options.inventory, options.limit, _arguments(options), options.add, results)
+    source, added = parcel.source(options.add, reports)
+    vector_files, vectors = parcel.vectors(options.vectors)
+    arguments = bench_arguments(Namespace(**vars(options) | {"add": added, "vectors": vectors}))
+    files = {**source, **vector_files}
+    campaign = Campaign(options.inventory, options.limit, arguments, files, results)
     store.check_destination(results / "new")
     if not options.again:
         campaign.recall()
@@ -76,16 +74,7 @@ def _check_selection(options: Namespace) -> None:
         if not folder.is_dir():
             raise UserError(f"--add {folder}: no such folder")
     patterns = [] if options.add else options.select
-    select(load_catalog(), patterns, options.target, options.effort == "--full")
-
-
-def _arguments(options: Namespace) -> list[str]:
-    """For `bench` on each host, in an order that does not depend on how they were typed."""
-    words = [*sorted(set(options.select)), *(f"--target={t}" for t in sorted(set(options.target)))]
-    budget = None if options.budget is None else f"{options.budget:f}"
-    named = {"seed": options.seed, "budget": budget, "as": options.as_cipher}
-    words += (f"--{name}={value}" for name, value in named.items() if value is not None)
-    return words + [options.effort] * bool(options.effort)
+    select(load_catalog(), patterns, options.target, options.effort == "full")
 
 
 def _tally(result: Result) -> str:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from cpbench import paths
-from cpbench.commands.options import add_cpu, add_selection, seconds, seed
+from cpbench.commands.options import add_run
 from cpbench.console import say, time_spent
 from cpbench.discover.host import allowed_cpus, timing_cpus
 from cpbench.discover.selection import references, select
@@ -26,22 +26,9 @@ from cpbench.vectors.vector import Vector
 
 
 def add_options(parser: ArgumentParser, name: str) -> None:
-    add_selection(parser)
-    add = parser.add_argument
-    add("--vectors", action="append", default=[], type=Path, metavar="PATH", help="of yours too")
-    add("--out", type=Path, metavar="FILE", help="save the result here")
-    add("--machine", type=printable, metavar="LABEL", help="instead of the host's name")
-    add("--seed", type=seed, default=1, metavar="N", help="of the random keys and texts")
-    efforts = {"full": "every cipher, with more compiler flags and longer checks"}
-    if name == "bench":
-        efforts["quick"] = "try less long for quiet figures, and leave out whole messages"
-        add("--budget", type=seconds, metavar="SECONDS", help="how long to try for quiet figures")
-        add("--time-failed", action="store_true", help="time failed implementations too")
-        add_cpu(parser)
-    effort = parser.add_mutually_exclusive_group()
-    for flag, text in efforts.items():
-        effort.add_argument(f"--{flag}", dest="effort", action="store_const", const=flag, help=text)
-    parser.set_defaults(effort="default", cpu=None, budget=None, time_failed=False)
+    add_run(parser, timing=name == "bench")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="save the result here")
+    parser.add_argument("--machine", type=printable, metavar="LABEL", help="not the host's name")
 
 
 def run(options: Namespace) -> int:

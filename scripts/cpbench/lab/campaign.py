@@ -25,12 +25,11 @@ class Campaign:
         inventory: Path,
         limit: str | None,
         arguments: Sequence[str],
-        added: Sequence[Path],
+        source: parcel.Files,
         folder: Path,
     ) -> None:
         self._inventory, self._folder = inventory, folder
-        self._source, places = parcel.source(added, folder.parent)
-        self._arguments = [*arguments, *(f"--add={place}" for place in places)]
+        self._source, self._arguments = source, arguments
         self._platforms: dict[str, Platform] = {}
         self._boots: dict[str, str | None] = {}
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cpbench import paths
+from cpbench.vectors.reading import read_given
 
 _HERE = Path(__file__).resolve().parent
 
@@ -45,6 +46,20 @@ def source(added: Sequence[Path], reports: Path) -> tuple[Files, list[str]]:
         if (declared := folder.resolve().parent / "cipher.toml").is_file():
             files[f"{place.rpartition('/')[0]}/cipher.toml"] = File.read(declared)
     return files, list(places)
+
+
+def vectors(given: Sequence[Path]) -> tuple[Files, list[str]]:
+    """Returns the vector files that `given` leads to, and where each of its paths went."""
+    given = [Path(os.path.normpath(path.absolute())) for path in given]
+    found = read_given(given)  # which refuses a bad file here, and not on every host
+    folders = sorted({path if path.is_dir() else path.parent for path in given})
+
+    def place(path: Path) -> str:
+        n, folder = next((n, f) for n, f in enumerate(folders) if path.is_relative_to(f))
+        return str(Path(f"vectors/{n}", path.relative_to(folder)))
+
+    read = (path for file in found if file.format for path in (file.path, file.answers) if path)
+    return {place(path): File.read(path) for path in read}, [place(path) for path in given]
 
 
 def _telling_end(folder: Path) -> str:

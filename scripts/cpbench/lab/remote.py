@@ -51,6 +51,7 @@ def bench(parcel: str, folder: str, stamp: str, arguments: list[str]) -> dict[st
         _unpack(parcel, source, stamp)
         result.unlink(missing_ok=True)
         settings = {"PYTHONPATH": str(source), "CPBENCH_BUILD": str(home / "build")}
+        settings["PATH"] = f"{os.environ.get('PATH', os.defpath)}:{source / 'bin'}"  # for ninja
         with log.open("wb") as output:
             process = subprocess.Popen(
                 [sys.executable, "-m", "cpbench", "bench", f"--out={result}", *arguments],

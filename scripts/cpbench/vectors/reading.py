@@ -150,7 +150,7 @@ def _acvp_file(
     with in_file(prompt):
         entries = _collect(prompt, acvp.read(halves[prompt], *other))
     kind = f"{ACVP}, with {answers.name}" if answers else ACVP
-    return VectorFile(prompt, kind, entries, file.given)
+    return VectorFile(prompt, kind, entries, file.given, answers)
 
 
 def _other_half(path: Path, halves: dict[Path, acvp.Tests]) -> Path | None:

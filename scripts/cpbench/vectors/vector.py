@@ -49,6 +49,7 @@ class VectorFile:
     format: str | None  # None for a file in a folder that is no vector file
     entries: tuple[Entry | Unusable, ...]
     given: Path  # what the user named: this file, or a folder above it
+    answers: Path | None = None  # ACVP keeps them in a second file
 
 
 class FormatError(Exception):
