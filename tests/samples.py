@@ -65,7 +65,7 @@ class FakeRunner:
     def describe_timer(self):
         return self.timer
 
-    def set_clock(self, counter, latency_loops, throughput_loops):
+    def set_clock(self, counter, pmu, latency_loops, throughput_loops):
         self.counting = counter and not self.counter_errno
         self.loops = latency_loops, throughput_loops
         return self.counter_errno if counter else 0

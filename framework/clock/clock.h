@@ -12,7 +12,7 @@ extern const char timer_name[];
 uint64_t timer_read(void);
 
 /* The core's own count of user-mode cycles. cycle_counter_open returns 0 or an errno. */
-int cycle_counter_open(void);
+int cycle_counter_open(uint32_t pmu);
 uint64_t cycle_counter_read(void);
 
 /* A dependent chain of PROBE_CYCLES cycles a loop: its duration gives the core's clock rate. */

@@ -14,7 +14,7 @@
 enum {
     /* results: timer name (text); timer kHz, timer step, probes exist, PROBE_CYCLES, PROBE_SLOTS */
     REQUEST_DESCRIBE = 'D',
-    /* arguments: use the counter, latency loops, throughput loops; result: the counter's errno */
+    /* arguments: use the counter, its PMU, latency loops, throughput loops; result: its errno */
     REQUEST_CLOCK = 'C',
 };
 
@@ -168,9 +168,9 @@ int clock_request(uint8_t request)
         wire_put(PROBE_CYCLES);
         wire_put(PROBE_SLOTS);
     } else if (request == REQUEST_CLOCK) {
-        const int wanted = wire_get() != 0;
-        const int error = wanted ? cycle_counter_open() : 0;
-        use_counter = wanted && !error;
+        use_counter = wire_get() != 0; /* even if it fails: ticks must never pass for its cycles */
+        const uint32_t pmu = wire_get();
+        const int error = use_counter ? cycle_counter_open(pmu) : 0;
         latency_loops = wire_get();
         throughput_loops = wire_get();
         wire_put((uint32_t)error);

@@ -15,7 +15,7 @@ from cpbench.discover.host import allowed_cpus
 from cpbench.discover.selection import select
 from cpbench.measure.cells import COUNTED_A_SECOND, Cell
 from cpbench.measure.metrics import metrics, prepare
-from cpbench.measure.monitor import monitoring, plan_chain, set_clock
+from cpbench.measure.monitor import monitoring, plan_chain
 from cpbench.measure.samples import convert
 from cpbench.measure.schedule import PROCESSES
 from cpbench.runner.launch import launch
@@ -34,8 +34,7 @@ def main(name: str) -> None:
         clock, cell, lines = monitor.clock, Cell(metrics(build.job)[0]), list[str]()
         runners = [alive.enter_context(launch(build)) for _ in range(PROCESSES)]
         for runner in runners:
-            monitor.pin(runner)
-            set_clock(runner, clock)
+            monitor.set_clock(runner, clock)
             prepare(runner, build.job.cipher, 1)
         while len(lines) < TURNS:
             runner, window = runners[len(lines) % PROCESSES], cell.window

@@ -18,6 +18,10 @@ ARM = "Features\t: asimd aes\nCPU implementer\t: 0x41\nCPU part\t: {}\nCPU revis
 def cpus(root, paragraphs, devices=None):
     cpuinfo = "".join(f"processor\t: {n}\n{text}\n\n" for n, text in enumerate(paragraphs))
     files = {f"sys/devices/{name}": text for name, text in (devices or {}).items()}
+    for number, name in (4, "cpu_core"), (10, "cpu_atom"):
+        if listed := files.get(f"sys/devices/{name}/cpus"):
+            pmu = f"sys/bus/event_source/devices/{name}"
+            files |= {f"{pmu}/cpus": listed, f"{pmu}/type": number}
     for name, text in {"proc/cpuinfo": cpuinfo, **files}.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(f"{text}\n")
@@ -38,6 +42,7 @@ def test_hybrid_intel_is_timed_on_its_p_cores(tmp_path):
     }
     found = cpus(tmp_path, [INTEL] * 5, devices)
     assert [cpu.kind[0] for cpu in found] == list("PPEEP")
+    assert [cpu.pmu for cpu in found] == [4, 4, 10, 10, 4]
     first = found[0]
     assert (first.name, first.signature) == ("Core i5", "GenuineIntel 6 151")
     assert (first.microcode, first.governor, first.virtual) == ("0x2c", "powersave", False)

@@ -20,7 +20,7 @@ from cpbench.files import read_toml
 from cpbench.measure.cells import Cell, Subject
 from cpbench.measure.figures import timed_figures
 from cpbench.measure.metrics import metrics, prepare
-from cpbench.measure.monitor import fitted_clock, monitoring, plan_chain, set_clock
+from cpbench.measure.monitor import fitted_clock, monitoring, plan_chain
 from cpbench.measure.samples import convert
 from cpbench.measure.schedule import Schedule
 from cpbench.model import ArchitecturesFile
@@ -96,7 +96,7 @@ def test_the_aarch64_timer_and_probes_work(emulated, work):
         assert 1e6 < timer.hertz < 2e9 and timer.step >= 1
 
         def ticks(repeats):
-            assert runner.set_clock(False, 20 * repeats, 400 * repeats) == 0
+            assert runner.set_clock(False, 0, 20 * repeats, 400 * repeats) == 0
             readings = runner.take_turn(Workload.STREAM, 4096, 1, Window(0, repeats, 9, 9))
             return [median(column) for column in zip(*readings, strict=True)][:5]
 
@@ -112,7 +112,7 @@ def test_an_aarch64_host_runs_code_as_native(impl, emulated, work):
     assert (verdict.status, verdict.reason) == ("verified", None)
 
 
-def counted_chain(work, architecture, reads):
+def counted_chain(work, architecture, reads, pmu=0):
     """The known chain, linked with a counter that allows so many reads."""
     target = structs.replace(
         NATIVE,
@@ -123,6 +123,7 @@ def counted_chain(work, architecture, reads):
     )
     chain = built(plan_chain(target, work), work)
     environment = {} if reads is None else {"FAKE_COUNTER_READS": str(reads)}
+    environment["FAKE_COUNTER_PMU"] = str(pmu)
     impl = structs.replace(chain.job.impl, environment=environment)
     return replace(chain, job=replace(chain.job, impl=impl))
 
@@ -145,19 +146,34 @@ def test_the_counter_is_used_where_the_kernel_gives_it(work, tmp_path):
         assert (monitor.quiet_width, monitor.chain_error().value, monitor.doubt()) == (4, 0, None)
 
 
-@pytest.mark.parametrize(("reads", "why"), [(None, "Permission denied"), (0, "busy"), (1, "-100%")])
+@pytest.mark.parametrize(("reads", "why"), [(None, "Permission denied"), (0, "busy"), (2, "-100%")])
 def test_a_refused_or_dead_counter_is_passed_over(reads, why, work, tmp_path):
     with monitoring(counted_chain(work, NATIVE.architecture, reads), CPUS, tmp_path) as monitor:
         assert monitor.clock.basis != "counter"
         assert why in monitor.passed_over[0]
 
 
+@pytest.mark.parametrize("pmu", [0, 4, 10])
+def test_only_the_counter_of_the_cores_own_kind_is_used(pmu, work, tmp_path):
+    chain = counted_chain(work, NATIVE.architecture, 1 << 30, pmu=10)
+    with monitoring(chain, [replace(CPUS[0], pmu=pmu)], tmp_path) as monitor:
+        assert (monitor.clock.basis == "counter") == (pmu == 10)
+
+
+@pytest.mark.parametrize(("reads", "pmu"), [(None, 0), (1 << 30, 10)])
+def test_a_runner_whose_counter_does_not_run_gives_no_samples(reads, pmu, work):
+    with launch(chain := counted_chain(work, NATIVE.architecture, reads, pmu)) as runner:
+        prepare(runner, chain.job.cipher, 1)
+        assert runner.set_clock(True, 0, 30, 200) != 0
+        assert runner.take_turn(Workload.STREAM, 4096, 1, Window(0, 1, 32, 32)) == []
+
+
 def test_samples_after_the_counter_is_taken_away_are_dropped(work):
-    chain = counted_chain(work, NATIVE.architecture, 1 + 8 + 8 * 20 + 1)  # in the 21st work span
+    chain = counted_chain(work, NATIVE.architecture, 2 + 8 + 8 * 20 + 1)  # in the 21st work span
     with launch(chain) as runner:
         prepare(runner, chain.job.cipher, 1)
         clock = fitted_clock("counter", runner.describe_timer())
-        assert set_clock(runner, clock) == 0
+        assert runner.set_clock(True, 0, clock.latency_loops, clock.throughput_loops) == 0
         readings = runner.take_turn(Workload.STREAM, 4096, 1, Window(0, 1, 32, 32))
     assert list(convert(readings, clock, 1).costs) == [32768] * 20
 
@@ -168,7 +184,7 @@ def test_a_runner_takes_no_sample_while_the_core_is_too_narrow(quiet_width, samp
     with launch(chain) as runner:
         prepare(runner, chain.job.cipher, 1)
         clock = fitted_clock("counter", runner.describe_timer())
-        assert set_clock(runner, clock) == 0
+        assert runner.set_clock(True, 0, clock.latency_loops, clock.throughput_loops) == 0
         gate = Gate(clock.gate(quiet_width).limit, patience=1)
         readings = runner.take_turn(Workload.STREAM, 4096, 1, Window(0, 1, 32, 32), gate)
     assert len(readings) == samples

@@ -22,6 +22,7 @@ class Cpu:
     governor: str | None
     threads: frozenset[int]  # the online hardware threads of its core
     virtual: bool
+    pmu: int = 0  # perf's number for its counters, where each kind of core has its own
 
     @property
     def has_sibling(self) -> bool:
@@ -42,7 +43,7 @@ def timing_cpus(cpus: list[Cpu], wanted: int | None) -> list[Cpu]:
         raise UserError(f"--cpu {wanted}: this process may run only on CPUs {numbers}")
     fastest = max(cpus, key=lambda cpu: cpu.capacity)
     # Last first, since the first CPUs usually take the interrupts.
-    return [cpu for cpu in reversed(cpus) if cpu.kind == fastest.kind][:8]
+    return [cpu for cpu in reversed(cpus) if (cpu.kind, cpu.pmu) == (fastest.kind, fastest.pmu)][:8]
 
 
 def busy_seconds(numbers: Iterable[int]) -> float:
@@ -71,6 +72,9 @@ def _cpu(root: Path, number: int, fields: dict[str, str], mixed: bool) -> Cpu:
         if number in _cpu_list(root / f"sys/devices/{device}/cpus"):
             kind, capacity = name, rank
 
+    pmus = list(root.glob("sys/bus/event_source/devices/*/cpus"))
+    own = [read_setting(file.with_name("type")) for file in pmus if number in _cpu_list(file)]
+
     return Cpu(
         number=number,
         name=fields.get("model name") or fields.get("cpu") or f"{platform.machine()} {signature}",
@@ -86,6 +90,7 @@ def _cpu(root: Path, number: int, fields: dict[str, str], mixed: bool) -> Cpu:
         virtual="hypervisor" in features
         if "flags" in fields
         else not (folder / "cpufreq").exists(),
+        pmu=int(own[0] or 0) if own and len(pmus) > 1 else 0,
     )
 
 

@@ -53,11 +53,6 @@ def fitted_clock(basis: ClockBasis, timer: Timer) -> Clock:
     )
 
 
-def set_clock(runner: Runner, clock: Clock) -> int:
-    """Returns 0, or the errno with which the kernel refused the cycle counter."""
-    return runner.set_clock(clock.basis == "counter", clock.latency_loops, clock.throughput_loops)
-
-
 class ContentionMonitor:
     """Holds a runner of the known chain, and the CPU on which the next turn is taken."""
 
@@ -102,6 +97,12 @@ class ContentionMonitor:
         runner.process.pin(self.cpu.number)
         if self._following:
             os.sched_setaffinity(0, {self.cpu.number})
+
+    def set_clock(self, runner: Runner, clock: Clock) -> int:
+        """Returns 0, or the errno that says why the cycle counter does not run on this CPU."""
+        self.pin(runner)
+        loops = clock.latency_loops, clock.throughput_loops
+        return runner.set_clock(clock.basis == "counter", self.cpu.pmu, *loops)
 
     def move(self) -> None:
         """The next CPU may have a core to itself."""
@@ -159,11 +160,11 @@ class ContentionMonitor:
                 return clock
             self.passed_over.append(f"{basis}: {objection}")
         clock = fitted_clock("timed", timer)
-        set_clock(self._runner, clock)
+        self.set_clock(self._runner, clock)
         return clock
 
     def _objection(self, clock: Clock) -> str | None:
-        if errno := set_clock(self._runner, clock):
+        if errno := self.set_clock(self._runner, clock):
             return f"perf_event_open gives no core cycles here ({os.strerror(errno)})"
         if not clock.timer.has_probes:
             return "this architecture has no probes" if clock.basis == "calibrated" else None

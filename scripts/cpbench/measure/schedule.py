@@ -10,7 +10,7 @@ from cpbench.console import Report
 from cpbench.measure.cells import Cell, Subject, most_urgent
 from cpbench.measure.estimate import MIN_PROCESSES
 from cpbench.measure.metrics import agility_states, prepare
-from cpbench.measure.monitor import ContentionMonitor, set_clock
+from cpbench.measure.monitor import ContentionMonitor
 from cpbench.measure.samples import Turn, convert
 from cpbench.runner.launch import launch
 from cpbench.runner.process import RunnerError
@@ -135,7 +135,7 @@ class Schedule:
 
     def _launch(self, subject: Subject, owner: ExitStack) -> Runner:
         runner = owner.enter_context(launch(subject.build))
-        set_clock(runner, self._monitor.clock)
+        self._monitor.set_clock(runner, self._monitor.clock)  # no counter means no samples
         prepare(runner, subject.build.job.cipher, self._seed)
         return runner
 

@@ -198,9 +198,9 @@ class Runner:
         kilohertz, step, has_probes, cycles, slots = self._end(b"D", "the harness", 5)
         return Timer(name, kilohertz * 1000, step, bool(has_probes), cycles, slots)
 
-    def set_clock(self, counter: bool, latency_loops: int, throughput_loops: int) -> int:
+    def set_clock(self, counter: bool, pmu: int, latency_loops: int, throughput_loops: int) -> int:
         """Returns 0, or the errno with which the kernel refused the cycle counter."""
-        self._begin(b"C", "the harness", counter, latency_loops, throughput_loops)
+        self._begin(b"C", "the harness", counter, pmu, latency_loops, throughput_loops)
         return self._end(b"C", "the harness", 1)[0]
 
     def ask(
