@@ -15,6 +15,7 @@ make docs-figures  rewrite the docs' marked tables from reports/published
 make test        run the tests
 make sanitise    verify the ciphers under clang's ASan and UBSan
 make benchmark   time `make bench` in fresh clones of REVISIONS (the last release, and HEAD)
+make bare-debian  run setup, bench and the tests in a fresh Debian (as root; SUITE=trixie)
 make fuzz        feed the parsers random files for some minutes (SEED=, ROUNDS=)
 make lint        run the linters
 make vectors     regenerate testvectors/ from each cipher's ref
@@ -39,7 +40,7 @@ ADDED = $(if $(ADD),--add "$$ADD")
 
 .NOTPARALLEL:
 .PHONY: help setup setup-dev bench verify list doctor report test fuzz lint vectors schema clean \
-	lab sanitise benchmark FORCE
+	lab sanitise benchmark bare-debian FORCE
 
 help:
 	@:$(info $(HELP))
@@ -94,6 +95,11 @@ REVISIONS ?= 1f13a3b HEAD
 benchmark: $(VENV)/has-run
 	@$(PY) scripts/tools/benchmark.py $(REVISIONS)
 
+SUITE ?= trixie
+
+bare-debian:
+	@sh scripts/tools/bare_debian.sh $(SUITE)
+
 SEED ?= $(shell date +%s)
 ROUNDS ?= 5000
 
@@ -111,7 +117,7 @@ lint: $(VENV)/has-lint
 	$(PY) -m ruff check
 	$(PY) -m ruff format --check
 	$(PY) -m mypy
-	shellcheck scripts/setup.sh scripts/cpbench/lab/launch.sh .ci/run
+	shellcheck scripts/setup.sh scripts/tools/*.sh scripts/cpbench/lab/launch.sh .ci/run
 	@echo clang-format
 	@clang-format --dry-run -Werror $(C_FILES)
 	@echo clang-tidy

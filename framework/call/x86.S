@@ -33,7 +33,8 @@
     .comm own_sp, WORD, WORD
 
     .text
-    .globl call_watched
+    .globl call_watched, call_enter, call_leave
+    .type call_watched, @function
 call_watched:
     .set sentinel, SENTINEL
     .irp register, SAVED
@@ -42,6 +43,10 @@ call_watched:
     .set sentinel, sentinel + 0x01010101
     .endr
 
+    pushf
+    mov call_flags, %AX             /* see stepper_x86.c */
+    or %AX, (%SP)
+    popf
     mov %SP, own_sp
     mov cpbench_call + 7 * WORD, %AX
     test %AX, %AX
@@ -99,5 +104,6 @@ call_leave:
     pop %\register
     .endr
     ret
+    .size call_watched, . - call_watched    /* by which valgrind names it */
 
     .section .note.GNU-stack, "", @progbits

@@ -1,6 +1,5 @@
 /* With linux.c, the requests of a target whose code is measured on the host itself. */
 #include <malloc.h>
-#include <stdlib.h>
 
 #include "platform.h"
 #include "protocol.h"
@@ -20,19 +19,22 @@ uint32_t platform_heap_bytes(void)
 #endif
 }
 
-/* To valgrind, whatever is mixed with fresh heap is undefined. That needs no header of its own. */
+/* To valgrind, whatever is mixed with fresh stack is undefined. That needs no header of its own. */
+__attribute__((noinline)) static void undefine(uint8_t *bytes, size_t length)
+{
+    uint8_t untouched[length + 1024], *fresh = untouched; /* not where a red zone has been */
+
+    __asm__ volatile("" : "+r"(fresh) : : "memory"); /* the compiler must not know */
+    for (size_t i = 0; i < length; i++)
+        bytes[i] ^= fresh[i];
+}
+
 static int undefine_request(uint8_t request)
 {
     if (request != REQUEST_UNDEFINE)
         return 0;
     uint8_t *bytes = harness_arena + wire_get();
-    const size_t length = wire_get();
-    uint8_t *heap = malloc(length + 1), *fresh = heap;
-
-    __asm__ volatile("" : "+r"(fresh) : : "memory"); /* the compiler must not know */
-    for (size_t i = 0; fresh && i < length; i++)
-        bytes[i] ^= fresh[i];
-    free(heap);
+    undefine(bytes, wire_get());
     return 1;
 }
 

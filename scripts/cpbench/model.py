@@ -132,6 +132,7 @@ class Implementation(ImplementationFile, frozen=True, kw_only=True):
 class Architecture(Record, frozen=True):
     names: tuple[str, ...]
     call: str
+    stepper: str | None = None
     clock: tuple[str, ...] = ()
     features: dict[str, str] = {}
 

@@ -33,6 +33,7 @@ class Watched:
 
 def watch(clone: Path, *command: str) -> Watched:
     seen, started, ended = Watched(), time.monotonic(), Event()
+    said = []
     with subprocess.Popen(
         command, cwd=clone, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
     ) as process:
@@ -43,12 +44,13 @@ def watch(clone: Path, *command: str) -> Watched:
 
         Thread(target=follow_memory, daemon=True).start()
         for line in process.stdout or ():
+            said.append(line)
             seen.lines += 1
             if line.startswith("aes128-ctr on native") and not seen.first_table:
                 seen.first_table = time.monotonic() - started
     ended.set()
     if process.returncode:
-        sys.exit(f"`{' '.join(command)}` ended with status {process.returncode}")
+        sys.exit(f"{''.join(said)}`{' '.join(command)}` ended with status {process.returncode}")
     seen.seconds = time.monotonic() - started
     return seen
 

@@ -39,7 +39,7 @@ def test_a_missing_cpp_compiler_skips_the_row(cpbench, tmp_path):
     folder = with_cpp(tmp_path / "mine", "cmath")
     (entry,) = cpbench.result("verify", "--add", folder, CPBENCH_CC=str(only_c))["entries"]
     assert entry["status"] == "skipped"
-    assert "apt install g++" in entry["reason"]
+    assert "no C++ compiler found" in entry["reason"]
 
 
 def test_the_first_size_that_it_takes_is_timed(tmp_path):

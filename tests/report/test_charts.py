@@ -72,8 +72,8 @@ def test_no_figure_stops_gnuplot(page, costs):
 def test_without_gnuplot_the_site_names_the_package(page, folder, monkeypatch, capsys):
     monkeypatch.setenv("PATH", "")
     found = page(run(entry("a", 2), entry("b", 8)), name="machines/*")
-    assert "apt install gnuplot-nox" in found.text
-    assert gnuplot.MISSING in capsys.readouterr().err
+    assert "gnuplot-nox" in found.text
+    assert gnuplot.missing() in capsys.readouterr().err
     assert not list(found.all("img"))
 
 

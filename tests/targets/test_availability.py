@@ -6,7 +6,7 @@ import pytest
 
 from cpbench.discover.catalog import load_catalog
 from cpbench.discover.selection import select
-from support import hiding, need_target, need_x86, plant
+from support import hiding, need_programs, need_target, need_x86, plant
 
 
 def rows(patterns, targets=()):
@@ -50,10 +50,18 @@ def test_a_missing_tool_skips_the_rows_and_names_its_package(
     cpbench, tmp_path, target, programs, package
 ):
     need_target(target)
-    path = str(hiding(tmp_path / "bin", *programs))
+    path = str(hiding(tmp_path / "bin", *programs, "dpkg-query"))
     entries = cpbench.result("verify", "aes128-ctr", "--target", target, PATH=path)["entries"]
     assert {entry["status"] for entry in entries} == {"skipped"}
     assert all(f"{programs[0]} not found (apt install {package}" in e["reason"] for e in entries)
+
+
+def test_a_package_that_is_there_is_not_advised(cpbench, tmp_path):
+    need_target("arm-sa1110")
+    need_programs("dpkg-query")
+    path = str(hiding(tmp_path / "bin", "qemu-arm"))
+    (entry,) = cpbench.result("verify", "hc128/ref", "--target=arm-sa1110", PATH=path)["entries"]
+    assert entry["reason"].startswith("qemu-arm not found (though dpkg lists qemu-user: check PATH")
 
 
 def test_too_much_flash_is_a_skipped_row_that_says_by_how_much(cpbench, tmp_path):

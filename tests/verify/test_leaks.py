@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from support import ROOT, hiding, need_programs, need_target
+from support import ROOT, hiding, need_programs, need_target, need_x86
 
 SOURCE = """
 #define cpbench_stream sound_stream
@@ -46,7 +46,10 @@ LOOKUP = "an address depends on a secret in leaky_process"
     ("target", "method", "branch", "lookup"),
     [
         ("native", "valgrind", BRANCH, LOOKUP),
-        ("arm-sa1110", "traces under QEMU", BRANCH, LOOKUP),
+        ("native", "traces under single-stepping", BRANCH, LOOKUP),
+        ("x86-32", "valgrind", BRANCH, LOOKUP),
+        ("arm-sa1110", "traces under Unicorn", BRANCH, LOOKUP),
+        ("sparc-us3", "traces under Unicorn", BRANCH, LOOKUP),
         # With no cache, a lookup takes the same cycles at every address.
         ("avr-atmega644", "cycles under simavr", "the cycles of set_key depend on a secret", None),
     ],
@@ -54,14 +57,17 @@ LOOKUP = "an address depends on a secret in leaky_process"
 def test_a_false_claim_fails_and_says_where(cpbench, tmp_path, target, method, branch, lookup):
     need_target(target)
     need_programs("valgrind")
+    if "stepping" in method:
+        need_x86()
     (folder := tmp_path / "claims").mkdir()
     leaks = {"rare-branch": (1, branch), "tail-lookup": (2, lookup)}
-    leaks |= {"none": (0, None)} if lookup else {}
+    leaks |= {"none": (0, None)} if lookup and "stepping" not in method else {}
     variants = "".join(f"{name}.LEAK = {number}\n" for name, (number, _) in leaks.items())
     (folder / "impl.toml").write_text(SETTINGS + variants)
     (source,) = (ROOT / "ciphers/aes/bitslice32").glob("*.c")
     (folder / "leaky.c").write_text(SOURCE % source)
-    result = cpbench.result("verify", "--add", folder, "--target", target, status=1)
+    path = str(hiding(tmp_path / "bin", *(["valgrind"] if "stepping" in method else [])))
+    result = cpbench.result("verify", "--add", folder, "--target", target, status=1, PATH=path)
 
     for entry, (_, leak) in zip(result["entries"], leaks.values(), strict=True):
         found = entry["lines"][0]["constant_time"]
@@ -73,8 +79,41 @@ def test_a_false_claim_fails_and_says_where(cpbench, tmp_path, target, method, b
             assert method in found["detail"]
 
 
-def test_without_valgrind_a_row_says_why_it_is_unchecked(cpbench, tmp_path):
-    path = str(hiding(tmp_path / "bin", "valgrind", "qemu-x86_64", "qemu-aarch64"))
-    cpbench("verify", "aes128-ctr/bitslice64", "--out=out.json", PATH=path)
+def claim(tmp_path, call):
+    """Constant-time code that ends each call of process with this statement."""
+    (folder := tmp_path / "claim").mkdir()
+    (folder / "impl.toml").write_text(SETTINGS + "only.LEAK = 0\n")
+    (source,) = (ROOT / "ciphers/aes/bitslice32").glob("*.c")
+    text = (SOURCE % source).replace("if (LEAK == 2", f"{call};\nif (LEAK == 2")
+    (folder / "claim.c").write_text(f"#include <string.h>\n{text}")
+    return folder
+
+
+def test_a_secret_left_in_a_vector_register_is_no_leak(cpbench, tmp_path):
+    need_x86("avx")
+    need_programs("valgrind")
+    folder = claim(tmp_path, '__asm__ volatile("vmovdqu (%0), %%ymm0" : : "r"(state) : "xmm0")')
+    (entry,) = cpbench.result("verify", "--add", folder)["entries"]
+    assert entry["lines"][0]["constant_time"]["verdict"] == "passed"
+
+
+def test_a_leak_within_the_c_library_is_found(cpbench, tmp_path):
+    need_programs("valgrind")
+    folder = claim(tmp_path, "table[0] = memchr(out, 7, length) != NULL")
+    (entry,) = cpbench.result("verify", "--add", folder, status=1)["entries"]
+    assert re.search("depends on a secret in .*memchr", entry["reason"])
+
+
+def test_without_valgrind_short_code_is_checked_step_by_step(cpbench, tmp_path):
+    need_x86("aes")
+    path = str(hiding(tmp_path / "bin", "valgrind"))
+    (entry,) = cpbench.result("verify", "aes128-ctr/aesni", PATH=path)["entries"]
+    found = entry["lines"][0]["constant_time"]
+    assert found["verdict"] == "passed" and "single-stepping" in found["detail"]
+
+
+def test_a_row_that_nothing_can_check_says_why(cpbench, tmp_path):
+    path = str(hiding(tmp_path / "bin", "valgrind", "dpkg-query"))
+    cpbench("verify", "aes128-ctr/bitslice32", "--out=out.json", PATH=path)  # too long to step
     rows = cpbench("show", "out.json", "--format=csv").stdout
     assert re.search(r",unchecked,.*,verified,.*valgrind not found \(apt install valgrind\)", rows)

@@ -1,5 +1,5 @@
 /*
- * intel-ipsec-mb's AES-CTR, as a burst of one unchecked job: its shortest public path. Version 1.3
+ * intel-ipsec-mb's AES-CTR, as a burst of one unchecked job: its shortest public path. The library
  * counts in 32 bits, so a call is split where they wrap.
  *
  * The job manager is the library's dispatch table and queue. It holds no keys, and a program has
@@ -33,7 +33,9 @@ static const char *open_manager(void *state)
         manager = alloc_mb_mgr(0);
         if (!manager)
             return "intel-ipsec-mb could not allocate its manager";
-#ifdef WITHOUT_VAES
+#if defined(WITHOUT_VAES) && IMB_VERSION_NUM >= 0x20000
+        init_mb_mgr_sse(manager); /* it has no AVX code, and its AVX2 code may use VAES */
+#elif defined(WITHOUT_VAES)
         init_mb_mgr_avx(manager);
 #else
         init_mb_mgr_auto(manager, NULL);

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cpbench import paths
 from cpbench.build import compat
-from cpbench.discover.toolchain import Compiler, compilers, extra_flags, qemu_version, tracer
+from cpbench.discover.toolchain import Compiler, compilers, extra_flags, unicorn_folder
 from cpbench.model import CPP_SUFFIXES, Cipher, Foreign, Implementation, Job, Target
 
 # The same on every line, and without effect on speed, so results do not repeat them.
@@ -46,7 +46,7 @@ class Build:
     line: str  # the compiler and its flags, as results show them
     objects: tuple[Path, ...]  # the implementation's own
     steps: tuple[Step, ...]  # each after those it needs; the last makes the runner
-    simulator: Path | None = None  # the program or plug-in of ours that an emulated target needs
+    simulator: Path | None = None  # the program of ours that an emulated target needs
 
     @property
     def runner(self) -> Path:
@@ -175,15 +175,17 @@ def _harness(job: Job, compiler: Compiler, work: Path) -> list[Step]:
     flags += (f"-I{paths.FRAMEWORK / name}" for name in ("include", "harness"))
     sources = [*HARNESS, *target.sources, *target.specifics.clock * target.is_timed_on_cpu]
     sources += [target.specifics.call, f"harness/plugin_{job.cipher.kind}.c"]
+    sources += filter(None, [target.specifics.stepper])
     return [_compile(compiler, flags, paths.FRAMEWORK / source, folder) for source in sources]
 
 
 def _simulator(target: Target, work: Path) -> list[Step]:
     if target.simavr:
         name, flags, link = "avr_host", ["-O2"], ["-lsimavr"]
-    elif qemu := tracer(target):
-        api = 2 if int((qemu_version(qemu) or "0").partition(".")[0]) >= 9 else 1
-        name, flags, link = "qemu_plugin", ["-O2", "-fPIC", f"-DAPI_VERSION={api}"], ["-shared"]
+    elif target.qemu and (unicorn := unicorn_folder()):
+        library = unicorn / "lib"
+        name, flags = "tracer", ["-O2", "-isystem", str(unicorn / "include")]
+        link = [str(library / "libunicorn.so.2"), "-Xlinker", f"-rpath={library}"]
     else:
         return []
     compiler = compilers(target.host)[0]

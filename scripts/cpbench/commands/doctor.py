@@ -14,6 +14,7 @@ from cpbench.console import progress
 from cpbench.discover.catalog import Catalog, load_catalog
 from cpbench.discover.host import Cpu, allowed_cpus, read_setting, timing_cpus
 from cpbench.discover.toolchain import (
+    advice,
     compilers,
     emulator_version,
     missing_library,
@@ -70,7 +71,7 @@ def _software(catalog: Catalog, target: Target) -> Iterator[Finding]:
     yield from ((compiler.command, compiler.version, "") for compiler in found)
     for name in (toolchain.command for toolchain in target.compilers if not toolchain.fallback):
         if all(compiler.command != name for compiler in found) and "CPBENCH_CC" not in os.environ:
-            yield name, "missing", f"apt install {name}"
+            yield name, "missing", advice(name)
     # One header stands for all of a library's.
     uses = {
         library.link: (library, impl.has_cpp)
@@ -81,7 +82,7 @@ def _software(catalog: Catalog, target: Target) -> Iterator[Finding]:
         if not missing_library(library, target, cpp):
             yield f"lib{library.link}", package_version(library.package) or "present", ""
         else:
-            yield f"lib{library.link}", "missing", f"apt install {library.package}{' g++' * cpp}"
+            yield f"lib{library.link}", "missing", advice(library.package + " g++" * cpp)
 
 
 def _targets(catalog: Catalog) -> Iterator[Finding]:

@@ -8,6 +8,8 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from functools import cache
+from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -18,6 +20,8 @@ from cpbench.errors import UserError, printable
 from cpbench.model import Job, Library, Qemu, Target, Toolchain
 
 SIMAVR = Library("simavr/sim_avr.h", "simavr", "libsimavr-dev")
+
+NO_TRACER = "the tracer needs the Python package unicorn"
 
 _EMPTY = "int main(void) { return 0; }\n"
 _CPP_PROBE = "#include <cstddef>\n"
@@ -45,7 +49,7 @@ def compilers(target: Target) -> list[Compiler]:
         if found := [compiler for compiler in tried if compiler]:
             return found
     if target.is_native:
-        raise UserError("no C compiler found (apt install gcc)")
+        raise UserError(f"no C compiler found ({advice('gcc')})")
     return []
 
 
@@ -90,7 +94,7 @@ def _cpp_obstacle(job: Job) -> str | None:
         return "C++ is built only for the targets that run on the host"
     for compiler in compilers(job.target.host):
         if _output((compiler.command, "-xc++", "-fsyntax-only", "-"), _CPP_PROBE) is None:
-            return "no C++ compiler found (apt install g++)"
+            return f"no C++ compiler found ({advice('g++')})"
     return None
 
 
@@ -106,15 +110,23 @@ def missing_tool(target: Target) -> str | None:
         problem = (
             "cannot make a program that runs there" if _version(first.command) else "not found"
         )
-        return f"{first.command} {problem} (apt install {first.packages})"
+        return f"{first.command} {problem} ({advice(first.packages)})"
     if target.simavr:
         return missing_library(SIMAVR, target.host)
-    if qemu := target.qemu:
-        if not qemu_version(qemu):
-            return f"{qemu.program} not found (apt install qemu-user)"
-        if not _takes_plugins(qemu):
-            return f"this {qemu.program} was built without plug-ins (apt install qemu-user)"
+    if target.qemu and not qemu_version(target.qemu):
+        return f"{target.qemu.program} not found ({advice('qemu-user')})"
+    if target.qemu and target.qemu.aligned_only and not unicorn_folder():
+        return NO_TRACER
     return None
+
+
+def advice(packages: str) -> str:
+    """What to do on this system about something that these Debian packages should provide."""
+    if not shutil.which("apt"):
+        return f"on Debian it comes with {packages}"
+    if missing := [package for package in packages.split() if not package_version(package)]:
+        return f"apt install {' '.join(missing)}"
+    return f"though dpkg lists {packages}: check PATH and the CPBENCH_ variables"
 
 
 def missing_library(library: Library, host: Target, cpp: bool = False) -> str | None:
@@ -122,29 +134,37 @@ def missing_library(library: Library, host: Target, cpp: bool = False) -> str | 
     command = (compilers(host)[0].command, *extra_flags(host), f"-l{library.link}")
     if _builds((*command, *["-lstdc++"] * cpp), program, language="c++" if cpp else "c"):
         return None
-    return f"{library.header} or lib{library.link} not found (apt install {library.package})"
+    return f"{library.header} or lib{library.link} not found ({advice(library.package)})"
+
+
+def unicorn_folder() -> Path | None:
+    """The Python package, for its C library and headers."""
+    spec = find_spec("unicorn")
+    return Path(spec.origin).parent if spec and spec.origin else None
 
 
 def sanitised(target: Target) -> bool:
     return any(flag.startswith("-fsanitize") for flag in extra_flags(target))
 
 
-def tracer(target: Target) -> Qemu | None:
-    """The QEMU that can trace the target's runners, even where they run on the host itself."""
+def counting_qemu(target: Target) -> Qemu | None:
+    """The QEMU that counts the target's instructions, even where it runs on the host itself."""
     if target.emulated or not target.specifics.call.endswith(".S") or sanitised(target):
         return target.qemu
     qemu = Qemu(f"qemu-{target.architecture.replace('i686', 'i386')}", "max")
-    return qemu if qemu_version(qemu) and _takes_plugins(qemu) else None
+    return qemu if qemu_version(qemu) else None
 
 
 def checking_tools(target: Target) -> list[str | None]:
     """The versions of the tools that trace a runner, for its constant time and its counts."""
-    programs = ["valgrind", qemu.program] if (qemu := tracer(target)) else ["valgrind"]
-    return [_output((program, "--version")) for program in programs]
+    programs = ["valgrind", qemu.program] if (qemu := counting_qemu(target)) else ["valgrind"]
+    found = [_output((program, "--version")) for program in programs]
+    return [*found, _unicorn_version()] if target.qemu else found
 
 
-def _takes_plugins(qemu: Qemu) -> bool:
-    return "-plugin" in (_output((qemu.program, "-h")) or "")
+@cache
+def _unicorn_version() -> str | None:
+    return metadata.version("unicorn") if unicorn_folder() else None
 
 
 def qemu_version(qemu: Qemu) -> str | None:
@@ -162,8 +182,9 @@ def emulator_version(target: Target) -> str | None:
 
 def package_version(package: str) -> str | None:
     """Distributions patch libraries without changing the version that these report."""
-    query = ("dpkg-query", "--show", "--showformat=${Version}\n", package)
-    return next(iter((_output(query) or "").split()), None)
+    query = ("dpkg-query", "--show", "--showformat=${db:Status-Status} ${Version}\n", package)
+    found = re.search(r"^installed (\S+)", _output(query) or "", re.MULTILINE)
+    return found[1] if found else None
 
 
 def _compiler(toolchain: Toolchain, target: Target) -> Compiler | None:
@@ -174,6 +195,8 @@ def _compiler(toolchain: Toolchain, target: Target) -> Compiler | None:
     command = str(Path(command).absolute()) if "/" in command else command
     flags = tuple(toolchain.flags.split())
     link_flags = (*target.link_flags.split(), *toolchain.link_flags.split())
+    if sanitised(target) and not target.emulated:  # a sanitiser needs the dynamic linker
+        link_flags = tuple(flag for flag in link_flags if flag != "-static")
 
     # A compiler that is there may still lack the target's C library or its linker.
     program = _EMPTY if target.qemu else f"#include <errno.h>\n{_EMPTY}"

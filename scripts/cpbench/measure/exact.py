@@ -4,24 +4,24 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import starmap
 from typing import Literal
 
 from cpbench.build.elf import program
 from cpbench.build.plan import Build
 from cpbench.cores.model import Model, ModelError, load_core
-from cpbench.discover.toolchain import tracer
+from cpbench.discover.toolchain import counting_qemu
 from cpbench.measure.metrics import Metric
 from cpbench.measure.script import Script
-from cpbench.model import Machine
+from cpbench.model import Machine, Qemu
 from cpbench.runner.process import RunnerError
 from cpbench.runner.protocol import RefusalError
+from cpbench.runner.qemu_log import Block, logged
 from cpbench.runner.tally import Tally, tallied
 
 COUNTED_ON_HOST = ("stream", "packet576", "key_setup")
 
 ExactBasis = Literal["simulated", "modelled", "counted"]
-Modeller = Callable[[Sequence[tuple[int, int, int]]], int]
+Modeller = Callable[[Sequence[Block]], int]
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ class Count:
 def count(
     build: Build, metrics: Sequence[Metric], seed: int, warn: Callable[[str], None]
 ) -> list[Count]:
-    target, model = build.job.target, _modeller(build)
+    target = build.job.target
+    if target.qemu:
+        return _under_qemu(build, target.qemu, metrics, seed, warn)
     counts: list[Count] = []
     with tallied(build) as tally:
         script = Script(tally.runner, build.job.cipher, seed)
@@ -45,65 +47,74 @@ def count(
             times = script.work(metric)
             if target.machine:
                 counts += _of_machine(tally, target.machine, metric, times)
-                continue
-            costs = _simulated(tally) if target.simavr else _traced(tally, model, warn)
-            model = model if "modelled" in costs else None
-            counts += (Count(metric, basis, cost / times) for basis, cost in costs.items())
-    if target.simavr or target.machine:
-        return counts
-    counts = [each for each in counts if model or each.basis != "modelled"]
-    return counts + _by_kind(build, metrics[:1], seed)[1:]
+            else:
+                cycles = sum(call.cycles for call in tally.avr_calls())
+                counts.append(Count(metric, "simulated", cycles / times))
+    return counts
 
 
 def count_on_host(build: Build, metrics: Sequence[Metric], seed: int) -> list[Count]:
     """Nothing for a library, which picks other code under QEMU, or if QEMU cannot run it."""
-    if not tracer(build.job.target) or build.job.impl.libraries:
+    if not (qemu := counting_qemu(build.job.target)) or build.job.impl.libraries:
         return []
     wanted = [metric for metric in metrics if metric.name in COUNTED_ON_HOST]
     try:
-        return _by_kind(build, wanted, seed)
+        return _under_qemu(build, qemu, wanted, seed, warn=lambda _: None)
     except (RunnerError, RefusalError):
         return []
 
 
-def _by_kind(build: Build, metrics: Sequence[Metric], seed: int) -> list[Count]:
-    """Each metric's instructions; and after them the long stream's loads, stores and others."""
-    totals, kinds = [], []
-    with tallied(build, addresses=True) as tally:
-        script = Script(tally.runner, build.job.cipher, seed)
+def _under_qemu(
+    build: Build, qemu: Qemu, metrics: Sequence[Metric], seed: int, warn: Callable[[str], None]
+) -> list[Count]:
+    """Each metric's cycles and instructions; and after them the long stream's, by kind."""
+    counts, kinds, model = [], list[Count](), _modeller(build, qemu)
+    with logged(build, qemu) as log:
+        script = Script(log.runner, build.job.cipher, seed)
         for metric in metrics:
             script.set_up(metric)
-            tally.discard()
+            log.discard()
             times = script.work(metric)
-            mix = dict(zip(("loads", "stores", "other"), tally.instruction_mix(), strict=True))
-            totals.append(Count(metric, "counted", sum(mix.values()) / times))
-            if metric.name == "stream":
-                for kind, n in mix.items():
-                    kinds.append(Count(replace(metric, name=f"stream_{kind}"), "counted", n))
-    return totals + kinds
+            calls = Counter(log.calls())  # many take the same path
+            try:
+                if model:
+                    cycles = sum(model(call) * n for call, n in calls.items())
+                    counts.append(Count(metric, "modelled", cycles / times))
+            except ModelError as error:
+                warn(f"no modelled cycles: {error}")
+                model = None
+            mix = _mix(calls)
+            counts.append(Count(metric, "counted", mix.total() / times))
+            for kind, n in mix.items() if metric.name == "stream" else ():
+                kinds.append(Count(replace(metric, name=f"stream_{kind}"), "counted", n))
+    return [each for each in counts if model or each.basis != "modelled"] + kinds
 
 
-def _modeller(build: Build) -> Modeller | None:
-    qemu = build.job.target.qemu
-    if not qemu or not qemu.model:
+def _mix(calls: Counter[tuple[Block, ...]]) -> Counter[str]:
+    mix = Counter(loads=0, stores=0, other=0)
+    for call, times in calls.items():
+        for block, n in Counter(call).items():
+            mix["loads"] += block.loads * n * times
+            mix["stores"] += block.stores * n * times
+            mix["other"] += (block.instructions - block.loads - block.stores) * n * times
+    return mix
+
+
+def _modeller(build: Build, qemu: Qemu) -> Modeller | None:
+    if not qemu.model:
         return None
     runner = program(build.runner)
     model, thumb = Model(load_core(qemu.model), runner.read), runner.symbols["call_watched"] & 1
 
     @cache
-    def extent(address: int, size: int, instructions: int) -> tuple[int, int]:
-        """At the end of a page QEMU looks ahead in Thumb code, and counts what it saw twice."""
-        if thumb:
-            size = 0
-            for _ in range(instructions):
-                size += 4 if runner.read(address + size + 1, 1) >= b"\xe8" else 2
-        return address, size
+    def extent(block: Block) -> tuple[int, int]:
+        """A Thumb instruction is short unless it starts with 11101, 11110 or 11111."""
+        size = 0
+        for _ in range(block.instructions):
+            size += 2 if thumb and runner.read(block.address + size + 1, 1) < b"\xe8" else 4
+        return block.address, size
 
-    return lambda trace: model.cycles(list(starmap(extent, trace)))
-
-
-def _simulated(tally: Tally) -> dict[ExactBasis, int]:
-    return {"simulated": sum(call.cycles for call in tally.avr_calls())}
+    return lambda call: model.cycles(list(map(extent, call)))
 
 
 def _of_machine(tally: Tally, machine: Machine, metric: Metric, times: int) -> list[Count]:
@@ -116,17 +127,3 @@ def _of_machine(tally: Tally, machine: Machine, metric: Metric, times: int) -> l
     if not kernel_cycles:  # the program marks no kernel, so nothing is left out
         return [Count(metric, machine.basis, cycles / times)]
     return [Count(metric, machine.basis, kernel_cycles / times, machine.kernel_scope)]
-
-
-def _traced(
-    tally: Tally, model: Modeller | None, warn: Callable[[str], None]
-) -> dict[ExactBasis, int]:
-    traces = Counter(map(tuple, tally.traces()))  # many calls take the same path
-    costs: dict[ExactBasis, int] = {}
-    try:
-        if model:
-            costs["modelled"] = sum(model(trace) * n for trace, n in traces.items())
-    except ModelError as error:
-        warn(f"no modelled cycles: {error}")
-    costs["counted"] = sum(sum(block[2] for block in t) * n for t, n in traces.items())
-    return costs

@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 
+from cpbench.discover.toolchain import advice
 from cpbench.errors import UserError, printable
 from cpbench.report.terms import Kind
 
-MISSING = "no charts: gnuplot not found (apt install gnuplot-nox)"
 WIDTH = 480
 LONGEST_LABEL = 28
 
@@ -29,6 +29,10 @@ text { font-family: system-ui, sans-serif }
   [stroke='rgb(221, 221, 221)'] { stroke: #363d47 }
 }
 </style>"""
+
+
+def missing() -> str:
+    return f"no charts: gnuplot not found ({advice('gnuplot-nox')})"
 
 
 @dataclass

@@ -81,7 +81,7 @@ def _write(site: Site, stage: Path) -> None:
         menu={path: words for path, words in MENU.items() if path not in absent},
         terms=terms,
         version=__version__,
-        no_charts=None if drawing else gnuplot.MISSING,
+        no_charts=None if drawing else gnuplot.missing(),
         chart_width=gnuplot.WIDTH,
     )
 
@@ -106,4 +106,4 @@ def _write(site: Site, stage: Path) -> None:
     if drawing:
         gnuplot.draw(charts, stage)
     elif charts:
-        say(gnuplot.MISSING)
+        say(gnuplot.missing())

@@ -7,31 +7,29 @@ from fnmatch import fnmatchcase
 
 from cpbench.build.elf import program
 from cpbench.build.plan import Build
-from cpbench.discover.toolchain import chosen_device, tracer
+from cpbench.discover.toolchain import chosen_device
 from cpbench.runner.process import Process
 from cpbench.runner.protocol import Runner
+
+_TRACER_SYMBOLS = ("call_enter", "call_leave", "tracer_mailbox", "tracer_ring")
 
 
 @contextmanager
 def launch(
-    build: Build,
-    descriptor: int | None = None,
-    addresses: bool = False,
-    wrapper: Sequence[str] = (),
+    build: Build, command: Sequence[str] = (), descriptor: int | None = None
 ) -> Iterator[Runner]:
     """A fresh runner with its state open. It is killed at the end, whatever has happened.
 
-    An emulator writes its tally to `descriptor`, with loads and stores if `addresses`; even the
-    host's own code then runs under QEMU. A `wrapper` is a slow command to run it under instead,
-    and may use the descriptor as it likes.
+    A `command` starts it under a slow tool, which may write to `descriptor`. With no command, the
+    simulator or the runner itself writes its tally there.
     """
     job = build.job
-    tally = {"CPBENCH_TALLY": str(descriptor)} if job.target.machine and descriptor else {}
+    tally = {"CPBENCH_TALLY": str(descriptor)} if descriptor and not command else {}
     process = Process(
-        [*wrapper, str(build.runner)] if wrapper else _command(build, descriptor, addresses),
+        command or _usual_command(build, descriptor),
         build.runner.parent,
         _for_drivers(build) | job.impl.environment | tally,
-        job.target.timeout_seconds * (6 if wrapper else 1),
+        job.target.timeout_seconds * (6 if command else 1),
         [descriptor] if descriptor else [],
     )
     try:
@@ -49,20 +47,19 @@ def _for_drivers(build: Build) -> dict[str, str]:
     return {name: os.environ[name] for name in names} | ours
 
 
-def _command(build: Build, tally: int | None, addresses: bool) -> list[str]:
+def tracer_command(build: Build, tally: int = -1) -> list[str]:
+    """Starts a QEMU target's runner under framework/sim/tracer.c instead."""
+    assert build.job.target.qemu
+    symbols = program(build.runner).symbols
+    places = (symbols[name] & ~1 for name in _TRACER_SYMBOLS)  # the low bit only says Thumb
+    settings = tally, int(build.job.target.qemu.aligned_only), *places
+    return [str(build.simulator), str(build.runner), *map(str, settings)]
+
+
+def _usual_command(build: Build, tally: int | None) -> list[str]:
     target, runner = build.job.target, str(build.runner)
-    simavr, qemu = target.simavr, tracer(target) if tally else target.qemu
-    if simavr:
+    if target.simavr:
         symbols = program(build.runner).symbols
         numbers = (symbols["call_watched"], symbols["heap_end"], tally or -1)
-        return [str(build.simulator), simavr.part, runner, *map(str, numbers)]
-    if not qemu:
-        return [runner]
-    command = [qemu.program, "-cpu", qemu.cpu]
-    if tally or qemu.aligned_only:
-        symbols = program(build.runner).symbols
-        options = [f"file={build.simulator}".replace(",", ",,"), f"aligned={qemu.aligned_only:d}"]
-        options += (f"{end}={symbols[f'call_{end}']}" for end in ("enter", "leave"))
-        options += [f"tally={tally or 0}", f"addresses={addresses:d}"]
-        command += ["-plugin", ",".join(options)]
-    return [*command, runner]
+        return [str(build.simulator), target.simavr.part, runner, *map(str, numbers)]
+    return [target.qemu.program, "-cpu", target.qemu.cpu, runner] if target.qemu else [runner]

@@ -1,22 +1,21 @@
-"""What an emulator records of each call. See framework/sim/."""
+"""What a simulator, the tracer or the stepper records of each call. See framework/sim/."""
 
 import struct
 import tempfile
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, NamedTuple
 
 from cpbench.build.plan import Build
 from cpbench.model import Target
-from cpbench.runner.launch import launch
+from cpbench.runner.launch import launch, tracer_command
 from cpbench.runner.process import RunnerError
 from cpbench.runner.protocol import Runner
+from cpbench.runner.steps import StepReader
 
 _AVR_CALL = struct.Struct("=QQ")
 _MACHINE_CALL = struct.Struct("=4Q")
-_BLOCK = struct.Struct("=QII")
-_LOAD, _STORE = 1 << 29, 1 << 30
+_BLOCK = struct.Struct("=QQ")  # an address, and the bytes of a block; 0 for a load or a store
 
 
 class AvrCall(NamedTuple):
@@ -31,15 +30,12 @@ class MachineCall(NamedTuple):
     trace: int
 
 
-Trace = list[tuple[int, int, int]]
-"""The blocks of instructions that one call ran under QEMU: address, bytes and instructions."""
-
-
 class Tally:
     """Each method takes the calls that have been made since any of them was last used."""
 
-    def __init__(self, runner: Runner, file: IO[bytes]) -> None:
+    def __init__(self, runner: Runner, file: IO[bytes], steps: StepReader | None) -> None:
         self.runner = runner
+        self._steps = steps
         self._file = file
 
     def take(self) -> bytes:
@@ -49,7 +45,7 @@ class Tally:
         self.discard()
         if not records:  # which would pass for no cost, and for the same cost with every key
             raise RunnerError("left no trace in the emulator")
-        return records
+        return self._steps.trace(records) if self._steps else records
 
     def discard(self) -> None:
         self.runner.collect()
@@ -62,29 +58,14 @@ class Tally:
     def machine_calls(self) -> list[MachineCall]:
         return [MachineCall(*fields) for fields in _MACHINE_CALL.iter_unpack(self.take())]
 
-    def instruction_mix(self) -> tuple[int, int, int]:
-        """Of a tally with addresses: the loads, the stores and the other instructions."""
-        counts = Counter(memoryview(self.take()).cast("I")[3::4].tolist())
-        loads, stores = counts.pop(_LOAD, 0), counts.pop(_STORE, 0)
-        return loads, stores, sum(size * times for size, times in counts.items()) - loads - stores
-
-    def traces(self) -> Iterator[Trace]:
-        trace: Trace = []
-        for block in _BLOCK.iter_unpack(self.take()):
-            if block[0]:
-                trace.append(block)
-            else:
-                yield trace
-                trace = []
-
 
 @contextmanager
-def tallied(build: Build, addresses: bool = False) -> Iterator[Tally]:
-    with (
-        tempfile.TemporaryFile(buffering=0) as file,
-        launch(build, descriptor=file.fileno(), addresses=addresses) as runner,
-    ):
-        yield Tally(runner, file)
+def tallied(build: Build) -> Iterator[Tally]:
+    target = build.job.target
+    with tempfile.TemporaryFile(buffering=0) as file:
+        command = tracer_command(build, file.fileno()) if target.qemu else ()
+        with launch(build, command, file.fileno()) as runner:
+            yield Tally(runner, file, None if target.emulated else StepReader(target.architecture))
 
 
 def first_different_call(one: bytes, other: bytes, target: Target) -> int:
@@ -95,7 +76,7 @@ def first_different_call(one: bytes, other: bytes, target: Target) -> int:
 
 
 def first_different_block(one: bytes, other: bytes) -> tuple[int, bool]:
-    """Of two of QEMU's tallies: after which block, and whether only in a data address."""
+    """Of two traces: after which block, and whether only in a data address."""
     block = 0
     for a, b in zip(_BLOCK.iter_unpack(one), _BLOCK.iter_unpack(other), strict=False):
         if a != b:

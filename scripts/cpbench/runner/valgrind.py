@@ -9,13 +9,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cpbench.build.plan import Build
-from cpbench.discover.toolchain import sanitised
+from cpbench.discover.toolchain import advice, sanitised
 from cpbench.runner.launch import launch
 from cpbench.runner.process import RunnerError
 from cpbench.runner.protocol import RefusalError, Runner
 
-OPTIONS = ("-q", "--leak-check=no", "--num-callers=1", "--vgdb=no", "--read-inline-info=no")
+# The default suppressions would hide a leak within the C library.
+OPTIONS = ["-q", "--default-suppressions=no", "--leak-check=no", "--num-callers=1", "--vgdb=no"]
+OPTIONS += ["--read-inline-info=no"]
 
+_CALL_WRAPPER = "call_watched"  # it looks at the registers that a call has left
 _BUILD_ID = b"\3\0\0\0GNU\0"  # the type and owner of that ELF note
 _ERROR = re.compile(r"== (Conditional jump|Use of uninitialised).*\n.* at (0x\w+): (\S+)(.*)")
 
@@ -28,7 +31,7 @@ class ValgrindError(Exception):
 def under_valgrind(build: Build) -> Iterator[tuple[Runner, Callable[[], list[str]]]]:
     """A runner, and a function that says where undefined bytes have mattered so far."""
     if not shutil.which("valgrind"):
-        raise ValgrindError("valgrind not found (apt install valgrind)")
+        raise ValgrindError(f"valgrind not found ({advice('valgrind')})")
     if sanitised(build.job.target):
         raise ValgrindError("valgrind cannot run a sanitiser's build")
     with tempfile.TemporaryFile("w+", errors="replace") as log, _plain_libc(build) as libraries:
@@ -39,14 +42,14 @@ def under_valgrind(build: Build) -> Iterator[tuple[Runner, Callable[[], list[str
 
         def errors() -> list[str]:
             runner.collect()
-            # The harness's door looks at the registers that a call has left.
-            found = (error for error in _ERROR.finditer(logged()) if error[3] != "call_watched")
-            return [_describe(error) for error in found]
+            found = _ERROR.finditer(logged()[before:])
+            return [_describe(error) for error in found if error[3] != _CALL_WRAPPER]
 
         valgrind = ["valgrind", *OPTIONS, f"--log-fd={log.fileno()}"]
-        command = ["env", f"LD_LIBRARY_PATH={libraries}", *valgrind]
+        command = ["env", f"LD_LIBRARY_PATH={libraries}", *valgrind, str(build.runner)]
         try:
-            with launch(build, descriptor=log.fileno(), wrapper=command) as runner:
+            with launch(build, command, log.fileno()) as runner:
+                before = len(logged())  # the C library's own start-up has no secrets
                 yield runner, errors
         except (RunnerError, RefusalError) as error:
             raise ValgrindError(_cause(logged(), error)) from None

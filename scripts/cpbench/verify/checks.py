@@ -9,7 +9,7 @@ from itertools import zip_longest
 from cpbench.build.fit import misfit
 from cpbench.build.plan import Build
 from cpbench.model import Job, Status
-from cpbench.runner.launch import launch
+from cpbench.runner.launch import launch, tracer_command
 from cpbench.runner.process import RunnerError
 from cpbench.runner.protocol import RefusalError, Runner
 from cpbench.vectors.estream import Vector, xor_digest
@@ -18,7 +18,7 @@ from cpbench.verify.cases import Case
 from cpbench.verify.encrypt import call_by_call, compare, encrypt, encrypt_plainly
 from cpbench.verify.long_call import check_long_calls
 from cpbench.verify.shrink import explain
-from cpbench.verify.suite import INTERLEAVED
+from cpbench.verify.suite import INTERLEAVED, MISALIGNED
 from cpbench.verify.truth import Truth
 
 TAIL_BYTES = 1024
@@ -52,6 +52,8 @@ def verify(build: Build, truth: Truth, past_4_gib: bool = False) -> Verdict:
                 checks["batches"] = check_batches(runner)
             runner.quit()
         pairs = _check_pairs(build, truth)
+        if job.target.qemu and job.target.qemu.aligned_only:
+            _check_alignment(build, truth)
     except RefusalError as refusal:
         return Verdict("skipped", str(refusal))
     except RunnerError as error:
@@ -177,6 +179,14 @@ def _check_vector(runner: Runner, vector: Vector) -> None:
     if runner.decrypts:
         with _during(back := replace(case, text=output, decrypting=True)):
             compare(encrypt(runner, back), vector.text)
+
+
+def _check_alignment(build: Build, truth: Truth) -> None:
+    """QEMU lets an unaligned access succeed, so the cases that would cause one run again."""
+    with launch(build, tracer_command(build)) as runner:
+        for case, _ in _expectations(build.job, runner, truth, MISALIGNED):
+            with _during(case):
+                encrypt(runner, case)
 
 
 def _check_pairs(build: Build, truth: Truth) -> int:

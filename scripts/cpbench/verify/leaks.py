@@ -2,13 +2,12 @@
 
 import random
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from cpbench.build.elf import program
 from cpbench.build.plan import Build
-from cpbench.discover.toolchain import tracer
+from cpbench.discover.toolchain import NO_TRACER, sanitised
 from cpbench.model import Job, Target
 from cpbench.runner.process import RunnerError
 from cpbench.runner.protocol import RefusalError, Runner
@@ -20,6 +19,7 @@ from cpbench.vectors.sets import iv_before_carry
 MESSAGES = ((1,), (15,), (16,), (40,), (127,), (576,), (4096,) * 4)
 SHORT_MESSAGES = ((1,), (15,), (16,), (40,), (64, 64, 49))
 SECRETS_A_MESSAGE = 4
+SHORT_TRACE_BYTES = 50_000  # stepping is slow, so only such a trace is taken for every byte value
 
 
 @dataclass(frozen=True)
@@ -38,25 +38,23 @@ class _Public:
     shift: int = 0
 
 
-def find_leaks(build: Build, seed: int, hurried: bool = False) -> Finding:
-    """In a hurry QEMU comes first, which starts several times sooner than valgrind."""
-    chance = random.Random(f"{seed} leaks")
-    if build.job.target.device:
+def find_leaks(build: Build, seed: int) -> Finding:
+    target, chance = build.job.target, random.Random(f"{seed} leaks")
+    if target.device:
         return Finding("unchecked", "its kernels run on a device, where nothing traces them")
-    if build.job.target.emulated:
+    if target.qemu and not build.simulator:
+        return Finding("unchecked", NO_TRACER)
+    if target.emulated:
         return _by_comparing(build, chance)
-    if hurried and tracer(build.job.target) and not build.job.impl.libraries:
-        with suppress(RunnerError, RefusalError):
-            return _by_comparing(build, chance)
     try:
         return _by_valgrind(build, chance)
     except ValgrindError as error:
-        if not tracer(build.job.target):
+        if not target.specifics.stepper or sanitised(target):
             return Finding("unchecked", str(error))
         try:
             return _by_comparing(build, chance)
-        except (RunnerError, RefusalError):
-            return Finding("unchecked", f"{error}, and QEMU cannot run it either")
+        except (RunnerError, RefusalError) as other:
+            return Finding("unchecked", f"{error}, and step by step it {other}")
 
 
 def _by_valgrind(build: Build, chance: random.Random) -> Finding:
@@ -74,13 +72,13 @@ def _by_valgrind(build: Build, chance: random.Random) -> Finding:
 
 def _by_comparing(build: Build, chance: random.Random) -> Finding:
     job, secrets = build.job, 0
-    with tallied(build, addresses=True) as tally:
+    with tallied(build) as tally:
         for place, public in enumerate(_messages(job, tally.runner, chance)):
             # Once unseen, so that every secret meets the same history and the same linked code.
             _encrypt(tally.runner, job, public, chance.randbytes)
-            tally.discard()
+            quick = len(tally.take()) < SHORT_TRACE_BYTES or job.target.emulated
             first = None
-            for secret in _secrets(chance, every_byte=place == 0):
+            for secret in _secrets(chance, every_byte=place == 0 and quick):
                 _encrypt(tally.runner, job, public, secret)
                 records, secrets = tally.take(), secrets + 1
                 first = first or records
@@ -94,7 +92,9 @@ def _compared(target: Target) -> tuple[str, str]:
     """What a tally holds, and who writes it."""
     if target.machine:
         return "cycles and traces", f"the {target.machine.basis} machine"
-    return ("cycles", "simavr") if target.simavr else ("branch and address traces", "QEMU")
+    if target.simavr:
+        return "cycles", "simavr"
+    return "branch and address traces", "Unicorn" if target.qemu else "single-stepping"
 
 
 def _secrets(chance: random.Random, every_byte: bool) -> Iterator[Callable[[int], bytes]]:
@@ -144,13 +144,13 @@ def _encrypt(
 
 def _where(build: Build, first: bytes, other: bytes) -> str:
     target = build.job.target
+    what, method = _compared(target)
     if target.simavr or target.machine:
         calls = ("set_key", *(["set_iv"] if build.job.cipher.iv_bits else []), "process")
         call = calls[min(first_different_call(first, other, target), len(calls) - 1)]
-        what, method = _compared(target)
         return f"the {what} of {call} depend on a secret ({method})"
     block, is_address = first_different_block(first, other)
     functions = ((at & ~1, name) for name, at in program(build.runner).symbols.items())
     at, name = max(f for f in functions if f[0] <= block and f[1][:1] not in ("$", ".", ""))
     what = "an address" if is_address else "a branch"
-    return f"{what} depends on a secret in {name}, in the block at +{block - at:#x} (QEMU)"
+    return f"{what} depends on a secret in {name}, in the block at +{block - at:#x} ({method})"

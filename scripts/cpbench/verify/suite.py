@@ -9,7 +9,7 @@ from cpbench.model import Cipher, Counter
 from cpbench.vectors.sets import iv_before_carry
 from cpbench.verify.cases import Case, Layout
 
-INTERLEAVED = "two states interleaved"
+INTERLEAVED, MISALIGNED = "two states interleaved", "misalignment"
 
 
 @dataclass(frozen=True)
@@ -83,12 +83,12 @@ class _Maker:
             for first in (False, True):
                 yield self.case("unmapped pages", length, Layout(at_edges=True, out_first=first))
             source, out, key = (self.chance.randrange(1, 32) for _ in range(3))
-            yield self.case("misalignment", length, Layout(False, source, out, key))
+            yield self.case(MISALIGNED, length, Layout(False, source, out, key))
         for length in (1, 16, 65, depth.short, depth.long_bytes + 1):
             for shift in (1, 2, 4, 8, 16):
                 for alone in ((shift, 0, 0), (0, shift, 0), (0, 0, shift)):
-                    yield self.case("misalignment", length, Layout(False, *alone))
-            yield self.case("misalignment", length, Layout(True, 1, 1))
+                    yield self.case(MISALIGNED, length, Layout(False, *alone))
+            yield self.case(MISALIGNED, length, Layout(True, 1, 1))
             for first in (False, True):
                 yield self.case("unmapped pages", length, Layout(True, 0, 0, 0, True, first))
 

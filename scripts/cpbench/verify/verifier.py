@@ -67,7 +67,7 @@ class Verifier:
         if verdict.status in ("failed", "skipped"):
             return Checked(verdict)
         try:
-            leaks = find_leaks(build, self._settings.seed, effort == "quick" and not first_line)
+            leaks = find_leaks(build, self._settings.seed)
         except RunnerError as error:
             leaks = Finding("unchecked", f"while being traced it {error}")
         if job.impl.constant_time and leaks.verdict == "leaks":
