@@ -134,8 +134,11 @@ def runners(work):
     return found
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda n: n.name)
-def test_a_signal_during_timing_keeps_what_was_finished(cpbench, tmp_path, number):
+@pytest.mark.parametrize(
+    ("number", "runners_first"),
+    [(signal.SIGINT, False), (signal.SIGTERM, False), (signal.SIGTERM, True)],
+)
+def test_a_signal_during_timing_keeps_what_was_finished(cpbench, tmp_path, number, runners_first):
     # Added folders are timed last, and this one stalls there, so the moment is no matter of luck.
     marker = tmp_path / "stalled"
     settings = f"environment = {{ MARKER = {json.dumps(os.fspath(marker))} }}"
@@ -146,7 +149,9 @@ def test_a_signal_during_timing_keeps_what_was_finished(cpbench, tmp_path, numbe
             assert process.poll() is None, process.communicate()
             time.sleep(0.02)
         running = runners(cpbench.work)
-        process.send_signal(number)
+        for pid in running if runners_first else [process.pid]:  # as Slurm may
+            with suppress(ProcessLookupError):
+                os.kill(int(pid), number)
         out, err = process.communicate(timeout=60)
 
     assert process.returncode == 130, err

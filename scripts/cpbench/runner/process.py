@@ -164,6 +164,8 @@ class Process:
             status = self._child.wait(self._timeout)
         except subprocess.TimeoutExpired:
             return "closed the line to the host"
+        if status == -signal.SIGTERM:  # a batch system sends it to the whole job, in any order
+            raise KeyboardInterrupt
         if status >= 0:
             return f"exited with status {status}"
         return f"crashed ({signal.strsignal(-status) or f'signal {-status}'})"
