@@ -19,6 +19,7 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #ifdef __clang__ /* takes gcc's pragma as "by 16", and would apply it before the count is known */
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#pragma clang diagnostic ignored "-Wpass-failed" /* with a variable count, it stays a loop */
 #elif __GNUC__ >= 8
 #define UNROLLED _Pragma("GCC unroll 16")
 #else
