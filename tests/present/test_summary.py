@@ -42,6 +42,8 @@ def test_the_stream_and_the_packet_stand_side_by_side_with_their_speed_ups():
 def test_a_noisy_baseline_gives_way_to_a_quiet_one():
     rows = entry("lib-openssl", figure("stream", 4, quality="noisy")), entry("ref", 40)
     assert "Speed-ups are over ref." in printed(run(*rows))
+    libraries = entry("lib-slow", 30), entry("lib-fast", 3)
+    assert "Speed-ups are over lib-fast." in printed(run(*rows, *libraries))
 
 
 @pytest.mark.parametrize(("share", "marks", "lines"), [(0.01, STARVED, 1), (0.01, {}, 0)])

@@ -1,5 +1,6 @@
 """What `bench` and `verify` print on the terminal. `show` has the rest."""
 
+import fnmatch
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -36,7 +37,7 @@ from cpbench.show.tables import describe, groups, left_out_notes, subject
 COLUMNS = 100
 BUSY_SHARE = 0.2  # a core that is quiet more often than this was only given too little time
 METRICS = ("stream", "packet576", "decrypt_block")
-BASELINES = ("lib-openssl", "ref")
+BASELINES = ("lib-openssl", "lib-*", "ref")
 
 
 class Summary:
@@ -121,14 +122,15 @@ def _side_by_side(title: str, timed: Timed) -> Table:
 
 
 def _baseline(timed: Timed) -> str:
-    """The first of BASELINES, or else the slowest row. One with quiet figures comes first."""
+    """Returns the first of BASELINES, or else the slowest row. A quiet one comes first."""
     lines = {plain_name(entry): line for entry, line in timed}
 
     def noisy(candidate: str) -> int:
         figures = (find(lines[candidate], metric) for metric in METRICS)
         return sum(figure.quality == "noisy" for figure in figures if figure)
 
-    return min((each for each in (*BASELINES, *reversed(lines)) if each in lines), key=noisy)
+    named = [each for pattern in BASELINES for each in fnmatch.filter(lines, pattern)]
+    return min((*named, *reversed(lines)), key=noisy)
 
 
 def _cells(figure: Figure | None, column: Sequence[Figure], base: Figure | None) -> list[str]:
