@@ -83,3 +83,10 @@ def test_added_code_is_skipped_where_it_does_not_build(cpbench, tmp_path):
     entries = cpbench.everywhere.result("verify", "--add", folder)["entries"]
     assert [entry["status"] for entry in entries] == ["verified"] + ["skipped"] * (len(entries) - 1)
     assert len(entries) > 1
+
+
+def test_clang_links_32_bit_code_without_a_warning(cpbench):
+    need_target("x86-32")
+    need_programs("clang")
+    result = cpbench.result("verify", "aes128-ctr/wu-style", "--target=x86-32", CPBENCH_CC="clang")
+    assert [line["warnings"] for entry in result["entries"] for line in entry["lines"]] == [[]]

@@ -196,7 +196,7 @@ def _compiler(toolchain: Toolchain, target: Target) -> Compiler | None:
     flags = tuple(toolchain.flags.split())
     link_flags = (*target.link_flags.split(), *toolchain.link_flags.split())
     if sanitised(target) and not target.emulated:  # a sanitiser needs the dynamic linker
-        link_flags = tuple(flag for flag in link_flags if flag != "-static")
+        link_flags = tuple("-no-pie" if flag == "-static" else flag for flag in link_flags)
 
     # A compiler that is there may still lack the target's C library or its linker.
     program = _EMPTY if target.qemu else f"#include <errno.h>\n{_EMPTY}"
