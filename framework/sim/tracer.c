@@ -3,11 +3,14 @@
  *
  *   tracer RUNNER TALLY ALIGNED ENTER LEAVE MAILBOX RING
  *
- *   TALLY           a descriptor, or -1. It gets a record for each block of instructions that a
- * call runs, and one of no bytes for each load and store. ALIGNED         1 to fail an unaligned
- * access. Emulators let it succeed, but an ARMv4 chip loads a rotated word. ENTER, LEAVE    the
- * addresses of call_enter and call_leave MAILBOX, RING   those of tracer_mailbox and tracer_ring,
- * which stand in for system calls
+ * TALLY is a descriptor, or -1. It gets a record for each block of instructions that a call runs,
+ * and one of no bytes for each load and store.
+ *
+ * ALIGNED is 1 to fail an unaligned access. Emulators let it succeed, but an ARMv4 chip loads a
+ * rotated word.
+ *
+ * The rest are the addresses of call_enter and call_leave, and of tracer_mailbox and tracer_ring,
+ * which stand in for system calls.
  */
 #define _GNU_SOURCE
 #include <signal.h>

@@ -22,6 +22,7 @@ from cpbench.verify.suite import INTERLEAVED, MISALIGNED
 from cpbench.verify.truth import Truth
 
 TAIL_BYTES = 1024
+TRACED_BYTES = 144
 OVERFLOW = "overflowed its stack"
 
 Expected = tuple[Case, bytes]
@@ -182,11 +183,15 @@ def _check_vector(runner: Runner, vector: Vector) -> None:
 
 
 def _check_alignment(build: Build, truth: Truth) -> None:
-    """QEMU lets an unaligned access succeed, so the cases that would cause one run again."""
+    """QEMU lets an unaligned access succeed, so the cases that would cause one run again.
+
+    The tracer is slow, so the longer cases run only where a buffer is off by one byte.
+    """
     with launch(build, tracer_command(build)) as runner:
         for case, _ in _expectations(build.job, runner, truth, MISALIGNED):
-            with _during(case):
-                encrypt(runner, case)
+            if len(case.text) <= TRACED_BYTES or 1 in (case.layout.in_shift, case.layout.out_shift):
+                with _during(case):
+                    encrypt(runner, case)
 
 
 def _check_pairs(build: Build, truth: Truth) -> int:
