@@ -76,13 +76,13 @@ lab: $(VENV)/has-lab
 
 .PHONY: docs-figures
 docs-figures: $(VENV)/has-run
-	@$(PY) -m cpbench.report.docs
+	@$(PY) -m tools.docs_figures
 
 vectors: $(VENV)/has-run
-	@$(PY) -m cpbench.verify.regenerate
+	@$(PY) -m tools.vectors
 
 schema: $(VENV)/has-run
-	@$(PY) -m cpbench.result.json_schema docs/result.schema.json
+	@$(PY) -m tools.json_schema docs/result.schema.json
 
 test: $(VENV)/has-test
 	@$(PY) -m pytest -n logical --maxprocesses=4 --dist=loadfile -m 'not sanitised' $(ARGS)
@@ -93,7 +93,7 @@ sanitise: $(VENV)/has-test
 REVISIONS ?= 1f13a3b HEAD
 
 benchmark: $(VENV)/has-run
-	@$(PY) scripts/tools/benchmark.py $(REVISIONS)
+	@$(PY) -m tools.benchmark $(REVISIONS)
 
 SUITE ?= trixie
 
@@ -117,11 +117,12 @@ lint: $(VENV)/has-lint
 	$(PY) -m ruff check
 	$(PY) -m ruff format --check
 	$(PY) -m mypy
+	PYTHONPATH=scripts $(VENV)/bin/lint-imports --cache-dir build/import-cache
 	shellcheck scripts/setup.sh scripts/tools/*.sh scripts/cpbench/lab/launch.sh .ci/run
 	@echo clang-format
 	@clang-format --dry-run -Werror $(C_FILES)
 	@echo clang-tidy
-	@$(PY) scripts/tidy.py $(filter %.c %.cpp,$(C_FILES))
+	@$(PY) -m tools.tidy $(filter %.c %.cpp,$(C_FILES))
 
 # The Python environment. The file `whole` is absent while pip runs, so that an interrupted install
 # is started afresh. So is an environment whose interpreter has been removed or upgraded.

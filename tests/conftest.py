@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,14 @@ from support import Command, copy_tree
 def work(tmp_path_factory):
     """One build folder for most tests, so that the harness and `ref` are compiled once."""
     return tmp_path_factory.mktemp("work")
+
+
+@pytest.fixture(scope="session")
+def public():
+    """Other people's vector files, which are not part of the project."""
+    if not (folder := os.environ.get("CPBENCH_PUBLIC_VECTORS")):
+        pytest.skip("optional: CPBENCH_PUBLIC_VECTORS is not set (see testvectors/README.md)")
+    return Path(folder)
 
 
 @pytest.fixture
@@ -33,7 +42,8 @@ def copied(tmp_path):
 def pytest_runtest_makereport():
     """In CI every package is installed, so a skipped test is a test that was lost."""
     report = yield
-    if report.skipped and os.environ.get("CI") and "hardware:" not in str(report.longrepr):
+    excused = any(word in str(report.longrepr) for word in ("hardware:", "optional:"))
+    if report.skipped and os.environ.get("CI") and not excused:
         report.outcome = "failed"
         report.longrepr = f"skipped in CI: {report.longrepr[-1]}"
     return report

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from msgspec import structs
 
-from cpbench.discover.host import Cpu
+from cpbench.cpus import Cpu
 from cpbench.measure.samples import Turn
 from cpbench.result.schema import ConstantTime
 from cpbench.result.store import load
 from cpbench.runner.protocol import OPEN, Reading, Timer, Workload
 
-EXAMPLE_FILE = Path(__file__).parent / "result" / "format-1.json"
+EXAMPLE_FILE = Path(__file__).parent / "promises" / "format-1.json"
 EXAMPLE = load(EXAMPLE_FILE)
 RICH_FILE = EXAMPLE_FILE.with_name("format-1-targets.json")
 RICH = load(RICH_FILE)
@@ -89,7 +89,7 @@ class FakeRunner:
 
     set_workload = set_direction = write
 
-    def open_crowd(self, states):
+    def open_state_pool(self, states):
         return 28 * states
 
     def _probes(self):

@@ -1,10 +1,10 @@
-"""Small eSTREAM and SUPERCOP folders, made from tests/outside/samples."""
+"""Small eSTREAM and SUPERCOP folders, made from tests/importers/samples."""
 
 import re
 import shutil
 from pathlib import Path
 
-SAMPLES = Path(__file__).parent / "outside" / "samples"
+SAMPLES = Path(__file__).parent / "importers" / "samples"
 
 
 def sample(kind: str, folder: Path, **macros) -> Path:

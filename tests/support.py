@@ -13,13 +13,19 @@ import pytest
 
 from cpbench.build.execute import failure, run_builds
 from cpbench.build.plan import Build, plan_builds
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.host import allowed_cpus
-from cpbench.discover.selection import select
-from cpbench.discover.toolchain import missing_tool
+from cpbench.build.toolchain import missing_tool
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
+from cpbench.cpus import allowed_cpus
 
 ROOT = Path(__file__).resolve().parent.parent
 QUICK = ("--quick", "--budget", "0")
+AES_COMMON = ROOT / "ciphers/aes/common"
+AES_INCLUDES = [
+    f"-I{path}"
+    for path in (AES_COMMON, *AES_COMMON.glob("*/"), ROOT / "framework/include")
+    if path.is_dir()
+]
 PLANTED = ROOT / "tests" / "verify" / "planted.c"
 
 

@@ -1,10 +1,10 @@
-"""Mistakes in a TOML file are reported with their line."""
+"""Mistakes in a TOML file are reported by name."""
 
 import pytest
 
+from cpbench.catalog.implementation import ImplementationFile
 from cpbench.errors import UserError
-from cpbench.files import read_toml
-from cpbench.model import ImplementationFile
+from cpbench.toml_file import read_toml
 
 START = '# summary = "old"\nciphers = ["a"]\n\n'
 LIBRARY = '[[libraries]]\nheader = "a.h"\nlink = "a"\npackage = "a"\n'
@@ -13,20 +13,20 @@ LIBRARY = '[[libraries]]\nheader = "a.h"\nlink = "a"\npackage = "a"\n'
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (START + "sumary = 1", "line 4: unknown key `sumary`; did you mean summary"),
-        (START + "summary = 1", "line 4: Expected `str`"),
-        (START + "Constant-Time = 1", "line 4: Expected `bool`"),
-        (START + "CIPHERS = []", "line 4: `ciphers` is given twice"),
-        (START + "ciphers = []\n", "line 4: not valid TOML"),
-        (START + 'cpu_features = ["aes",\n"ss', "line 5: not valid TOML.*cut off"),
-        (START + LIBRARY + LIBRARY.replace("link", "lnk"), "line 10: unknown key `lnk` in `libr"),
-        (START + LIBRARY + LIBRARY.replace('"a.h"', "1"), "line 9: Expected `str`"),
-        (START + LIBRARY + "default = false", "line 8: unknown key `default` in `libraries`"),
-        ("constant_time yes\n" + START, "line 1: not valid TOML"),
-        ("constant_tim: true\n" + START, "line 1: not valid TOML"),
-        (START + "A title in the wrong place\n", "line 4: not valid TOML"),
-        (START + "a." * 5000 + "a = 1", "line 4: nested deeper than the limit of 32"),
-        (START + "a = " + "[" * 40 + "]" * 40, "nested deeper than the limit of 32"),
+        (START + "sumary = 1", "unknown key `sumary`; did you mean summary"),
+        (START + "summary = 1", "Expected `str`.* at `summary`"),
+        (START + "Constant-Time = 1", "Expected `bool`.* at `constant_time`"),
+        (START + "CIPHERS = []", "`ciphers` is given twice"),
+        (START + "ciphers = []\n", "not valid TOML.* line 4"),
+        (START + 'cpu_features = ["aes",\n"ss', "not valid TOML.*at end of document"),
+        (START + LIBRARY + LIBRARY.replace("link", "lnk"), "unknown key `lnk` in `libraries`"),
+        (START + LIBRARY + LIBRARY.replace('"a.h"', "1"), r"Expected `str`.*libraries\[1\].header"),
+        (START + LIBRARY + "default = false", "unknown key `default` in `libraries`"),
+        ("constant_time yes\n" + START, "not valid TOML.* line 1"),
+        ("constant_tim: true\n" + START, "not valid TOML.* line 1"),
+        (START + "A title in the wrong place\n", "not valid TOML.* line 4"),
+        (START + "a." * 5000 + "a = 1", "nested deeper than the limit of 32"),
+        (START + "summary = " + "[" * 40 + "]" * 40, "Expected `str`"),
         (START + "a = " + "[" * 9999, "nested deeper than the limit of 32"),
         (START + "#" * (256 << 10), "larger than the limit of 256 KiB"),
     ],

@@ -58,6 +58,6 @@ def test_installed_it_benches_and_reports_from_any_folder(origin, tmp_path):
     assert "box7" in (tmp_path / "site/index.html").read_text()
 
     # What `lab` would send to a host.
-    listing = "from cpbench.lab.parcel import *; print(*source([], Path('reports'))[0])"
+    listing = "from cpbench.lab.bundle import *; print(*source([], Path('reports'))[0])"
     shipped = run(home / "bin/python", "-c", listing).split()
     assert {"cpbench/lab/playbook.yml", "cpbench/data/framework/include/cpbench.h"} <= {*shipped}

@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 
 from cpbench import paths
-from cpbench.model import Cipher
-from cpbench.vectors.given import choose, read_given
+from cpbench.catalog.cipher import Cipher
+from cpbench.vectors.given import choose
+from cpbench.vectors.reading import read_given
 from cpbench.vectors.vector import Vector
 
 

@@ -5,8 +5,6 @@
 #ifndef BLOCK_CRYPTOPP_H
 #define BLOCK_CRYPTOPP_H
 
-#include <cstdio>
-#include <new>
 #include <variant>
 
 #include <cryptopp/modes.h>
@@ -21,30 +19,7 @@ using Inverse = CRYPTOPP_CIPHER::Decryption;
 using Object = std::variant<Forward, Inverse>; /* so that the state has the size of one */
 #endif
 
-static Object &object(void *state)
-{
-    return *static_cast<Object *>(state);
-}
-
-static const char *construct(void *state)
-{
-    new (state) Object;
-    return nullptr;
-}
-
-static void destroy(void *state)
-{
-    object(state).~Object();
-}
-
-static const char *library()
-{
-    static char name[64];
-    const int version = CryptoPP::LibraryVersion();
-    (void)std::snprintf(name, sizeof name, "Crypto++ %d.%d.%d", version / 100, version / 10 % 10,
-                        version % 10);
-    return name;
-}
+#include "cryptopp_object.h"
 
 #if BLOCK_CTR
 /* Crypto++ takes no key without an IV. */

@@ -12,6 +12,10 @@
 static const char *open_handle(void *state)
 {
     if (!gcry_control(GCRYCTL_INITIALIZATION_FINISHED_P)) {
+#ifdef WITHOUT_VAES
+        /* This fails only in versions that have no VAES code to turn off. */
+        gcry_control(GCRYCTL_DISABLE_HWF, "intel-vaes-vpclmul", NULL);
+#endif
         gcry_check_version(NULL);
         gcry_control(GCRYCTL_DISABLE_SECMEM, 0);
         gcry_control(GCRYCTL_INITIALIZATION_FINISHED, 0);

@@ -1,4 +1,4 @@
-/* See call.h. This door writes what each call cost on ../sim/machine.h to the host's tally. */
+/* See call.h. This wrapper writes what each call cost on ../sim/machine.h to the host's tally. */
 #include <stdlib.h>
 #include <unistd.h>
 

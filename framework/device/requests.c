@@ -1,6 +1,6 @@
 /*
  * With linux.c, the requests of a device's target: a batch of many streams is filled, run and
- * checked here, since it is too large to send. The other end is scripts/cpbench/runner/device.py.
+ * checked here, since it is too large to send. The other end is scripts/cpbench/backends/device/.
  */
 #define _GNU_SOURCE
 #include <stdlib.h>

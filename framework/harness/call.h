@@ -1,5 +1,5 @@
 /*
- * The one door through which requests call the implementation; ../call/ has it for each
+ * The one wrapper through which requests call the implementation; ../call/ has it for each
  * architecture. Simulators count from call_enter, the call instruction, to call_leave.
  */
 #ifndef CALL_H
@@ -12,7 +12,7 @@ struct call {
     void (*function)(void);
     uintptr_t arguments[6];
     uint8_t *stack;     /* the top of the stack to make the call on, or NULL for the present one */
-    uint8_t *callee_sp; /* receives the stack pointer at the call, unless the door is plain C */
+    uint8_t *callee_sp; /* receives the stack pointer at the call, unless the wrapper is plain C */
 };
 
 extern struct call call __asm__("cpbench_call"); /* an implementation may use the plain name */
@@ -20,7 +20,7 @@ extern struct call call __asm__("cpbench_call"); /* an implementation may use th
 /* Returns NULL, or the name of a register that the function had to preserve and did not. */
 const char *call_watched(void);
 
-/* For the doors that are written in C. */
+/* For the wrappers that are written in C. */
 static inline void call_plainly(void)
 {
     typedef void six_words(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);

@@ -39,7 +39,7 @@ enum request {
         'l', /* length (two numbers), unit           1 and both ends of the output, or 0 */
     REQUEST_UNDEFINE = 'u', /* offset, length */
     REQUEST_SETUP = 's',    /* workloads.c's struct setup, in order */
-    REQUEST_CROWD = 'c',    /* states                               refusal (text); heap bytes */
+    REQUEST_STATES = 'c',   /* states                               refusal (text); heap bytes */
     REQUEST_TIME = 'm',     /* see serve_time in workloads.c        the platform's samples */
 };
 

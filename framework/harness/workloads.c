@@ -18,7 +18,7 @@ enum workload {
     WORKLOAD_MESSAGE, /* set_key, set_iv, process */
     WORKLOAD_KEY,     /* set_key */
     WORKLOAD_IV,      /* set_iv */
-    WORKLOAD_AGILITY, /* process, on the next state of the crowd */
+    WORKLOAD_AGILITY, /* process, on the next state of the state pool */
     WORKLOAD_CHAIN,   /* process, on the output of the call before */
 };
 
@@ -31,7 +31,7 @@ static struct setup {
     size_t iv_bytes;
 } setup;
 
-static struct states crowd;
+static struct states state_pool;
 
 /* What the loops work on. */
 static struct job {
@@ -146,9 +146,9 @@ static void run_iv(uint32_t calls)
 static void run_agility(uint32_t calls)
 {
     for (; calls > 0; calls--) {
-        if (job.next_state >= crowd.count)
+        if (job.next_state >= state_pool.count)
             job.next_state = 0;
-        plugin.process(crowd.each[job.next_state++], setup.out, setup.in, job.length);
+        plugin.process(state_pool.each[job.next_state++], setup.out, setup.in, job.length);
     }
 }
 
@@ -177,20 +177,20 @@ static void serve_setup(void)
 }
 
 /* Once in a runner's life. The heap is read after keying, since a library may allocate then. */
-static void serve_crowd(void)
+static void serve_state_pool(void)
 {
     const uint32_t heap_before = platform_heap_bytes();
 
-    states_open(&crowd, wire_get());
-    for (size_t i = crowd.count; i > 1; i--) {
+    states_open(&state_pool, wire_get());
+    for (size_t i = state_pool.count; i > 1; i--) {
         const size_t other = (size_t)(random_number() % i);
-        void *state = crowd.each[other];
-        crowd.each[other] = crowd.each[i - 1];
-        crowd.each[i - 1] = state;
+        void *state = state_pool.each[other];
+        state_pool.each[other] = state_pool.each[i - 1];
+        state_pool.each[i - 1] = state;
     }
     /* In the order of their use, which leaves the caches as a whole earlier pass would. */
-    for (size_t i = 0; i < crowd.count; i++)
-        start_stream(crowd.each[i]);
+    for (size_t i = 0; i < state_pool.count; i++)
+        start_stream(state_pool.each[i]);
     job.next_state = 0;
     wire_put(platform_heap_bytes() - heap_before);
 }
@@ -220,8 +220,8 @@ int workload_request(uint8_t request)
 {
     if (request == REQUEST_SETUP)
         serve_setup();
-    else if (request == REQUEST_CROWD)
-        serve_crowd();
+    else if (request == REQUEST_STATES)
+        serve_state_pool();
     else if (request == REQUEST_TIME)
         serve_time();
     else

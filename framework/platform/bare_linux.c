@@ -2,9 +2,9 @@
  * A runner as a Linux process with no C library, for QEMU and for ../sim/tracer.c. The line to the
  * host is its input.
  */
+#include "../sim/tracer_mailbox.h"
 #include "platform.h"
 #include "system_call.h"
-#include "tracer_mailbox.h"
 
 enum {
     PAGE = 1 << 16,

@@ -1,7 +1,7 @@
 /*
  * Traces calls on the host's own CPU, one trap for each instruction, for code that valgrind cannot
  * run. The descriptor in CPBENCH_TALLY gets a `struct step` for each, from which
- * scripts/cpbench/runner/steps.py works out the addresses.
+ * scripts/cpbench/backends/host/steps.py works out the addresses.
  */
 #define _GNU_SOURCE
 #include <signal.h>

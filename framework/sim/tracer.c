@@ -16,9 +16,9 @@
 #include <signal.h>
 #include <sys/prctl.h>
 
-#include "../platform/tracer_mailbox.h"
 #include "guest.h"
 #include "sparc_windows.h"
+#include "tracer_mailbox.h"
 
 static uint64_t aligned, enter, leave, mailbox, ring;
 static FILE *tally;

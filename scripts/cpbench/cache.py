@@ -10,9 +10,8 @@ import msgspec
 
 from cpbench import paths
 from cpbench.build.plan import Build
-from cpbench.discover.host import Cpu
-from cpbench.discover.toolchain import checking_tools
-from cpbench.files import replace_file
+from cpbench.cpus import Cpu
+from cpbench.files import file_hash, replace_file
 from cpbench.runner.launch import launch
 from cpbench.runner.process import RunnerError
 from cpbench.runner.protocol import RefusalError
@@ -44,7 +43,7 @@ class Cache:
 
     def _file(self, build: Build, question: object) -> Path:
         programs = [self._file_hash(file) for file in (build.runner, build.simulator) if file]
-        tools = _own_version(), checking_tools(build.job.target)
+        tools = _own_version(), build.backend.tools(build.job.target)
         key = ascii((programs, build.job, question, self._machine, tools))
         return self._folder / f"{hashlib.sha256(key.encode()).hexdigest()}.json"
 
@@ -61,14 +60,6 @@ class Cache:
             runner.process_text(0, 0, cipher.block_bytes)
             runner.collect()
             return sorted(map(self._file_hash, runner.process.loaded_code()))
-
-
-def file_hash(file: Path) -> str:
-    digest = hashlib.sha256()
-    with file.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            digest.update(block)
-    return digest.hexdigest()
 
 
 @cache

@@ -2,31 +2,28 @@
 
 import codecs
 import fcntl
+import hashlib
+import json
 import os
 import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
-
-import msgspec
 
 from cpbench.console import say
 from cpbench.errors import UserError
 from cpbench.paths import short
-from cpbench.toml_text import MAX_TOML_BYTES, TomlError, parse_toml
-
-T = TypeVar("T", bound=msgspec.Struct)
 
 MAX_BYTES = 64 << 20
+MAX_NESTING = 32  # in JSON and TOML
 
 # What comes along with text that is copied from a web page or a terminal: fences and colours.
 _PASTED = re.compile(r"^```\w{0,20}$|\x1b\[[0-9;]{0,20}[mM]", re.MULTILINE)
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
-    """The text of a file in UTF-8, UTF-16, UTF-32 or Latin-1, with any kind of line end."""
+    """Returns the text of a file in UTF-8, UTF-16, UTF-32 or Latin-1, with any kind of line end."""
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -36,33 +33,18 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
         size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
         raise UserError(f"{short(path)}: larger than the limit of {size}")
 
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
     # Joined files have a byte-order mark in the middle, and DOS ended a file with Ctrl-Z.
-    text = _decoded(data).replace("\ufeff", "").removesuffix("\x1a")
+    text = text.replace("\ufeff", "").removesuffix("\x1a")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return _PASTED.sub("", text) if "```" in text or "\x1b" in text else text
 
 
-def _decoded(data: bytes) -> str:
-    """Half a character becomes U+FFFD, which the parser then reports with its line."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    start = data[:1024]
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if 2 * high_bytes.count(0) > len(high_bytes):
-            return data.decode(encoding, "replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
-
-
-def read_toml(path: Path, shape: type[T]) -> T:
-    try:
-        return parse_toml(read_text(path, MAX_TOML_BYTES), shape)
-    except TomlError as error:
-        raise UserError(f"{short(path)}: {error}") from None
+def file_hash(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
 
 
 @contextmanager

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from cpbench.discover.host import Cpu
-from cpbench.vectors.estream import Vector
+from cpbench.cpus import Cpu
+from cpbench.vectors.vector import Vector
 
 
 @dataclass(frozen=True)

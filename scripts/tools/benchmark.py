@@ -14,8 +14,8 @@ from pathlib import Path
 from statistics import median
 from threading import Event, Thread
 
-from cpbench.show.cells import Table
-from cpbench.show.formats import text_table
+from cpbench.present.formats import text_table
+from cpbench.present.table import plain
 
 ROOT = Path(__file__).resolve().parents[2]
 CPBENCH = "build/venv/bin/cpbench"
@@ -112,7 +112,7 @@ def main(revisions: list[str]) -> None:
                     print(f"{revision}: {what}: {figure}", file=sys.stderr)
                     rows[what].append(figure)
     cells = [[what, *figures] for what, figures in rows.items()]
-    print(text_table(Table("make bench", ["what", *revisions], "l" + "r" * len(revisions), cells)))
+    print(text_table(plain("make bench", ["what", *revisions], cells, "l" + "r" * len(revisions))))
 
 
 if __name__ == "__main__":

@@ -10,9 +10,9 @@ from contextlib import ExitStack
 from cpbench import paths
 from cpbench.build.execute import run_builds
 from cpbench.build.plan import plan_builds
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.host import allowed_cpus
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
+from cpbench.cpus import allowed_cpus
 from cpbench.measure.cells import COUNTED_A_SECOND, Cell
 from cpbench.measure.metrics import metrics, prepare
 from cpbench.measure.monitor import monitoring, plan_chain

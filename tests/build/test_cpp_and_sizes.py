@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
 from support import need_programs, plant
 
 LIBRARY = 'libraries = [{{ header = "{}", link = "m", package = "libmine-dev" }}]'

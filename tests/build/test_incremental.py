@@ -1,5 +1,11 @@
 """Only what has changed is rebuilt, also where paths hold a space, a $ and an é."""
 
+from types import SimpleNamespace
+
+import pytest
+
+from cpbench.build.execute import run_builds
+from cpbench.build.plan import Step
 from support import plant
 
 
@@ -16,7 +22,7 @@ def test_only_what_includes_a_changed_header_is_rebuilt(copied):
     copied(*words)
     assert made(copied.work) == first
 
-    header = copied.root / "ciphers/aes/common/tables.h"
+    header = copied.root / "ciphers/aes/common/tables/tables.h"
     header.touch()
     copied(*words)
     assert made(copied.work) == first
@@ -50,3 +56,26 @@ def test_a_removed_source_leaves_the_runner(cpbench, tmp_path):
     cpbench("verify", "--add", folder)
     (folder / "part.c").unlink()
     assert "undefined reference" in cpbench("verify", "--add", folder, status=1).stdout
+
+
+def test_an_interrupted_build_keeps_the_steps_that_ran_and_no_others(tmp_path):
+    def build(report=lambda *_: None):
+        run_builds([SimpleNamespace(steps=steps)], tmp_path, report)
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    source, first, second = (tmp_path / name for name in ("a$ b", "first", "second"))
+    steps = [
+        Step(first, (source,), "cp a* first && echo >> runs"),
+        Step(second, (source, first), "while [ -e stall ]; do sleep 0.1; done; cp a* second"),
+    ]
+    source.write_text("old")
+    build()
+    source.write_text("new")
+    (tmp_path / "stall").touch()
+    with pytest.raises(KeyboardInterrupt):
+        build(interrupt)
+    (tmp_path / "stall").unlink()
+    build()
+    assert (second.read_text(), (tmp_path / "runs").read_text()) == ("new", "\n" * 2)

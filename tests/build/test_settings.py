@@ -4,9 +4,9 @@ import platform
 import re
 
 from cpbench.build.plan import plan_builds
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.host import allowed_cpus
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
+from cpbench.cpus import allowed_cpus
 from support import by_name, need_programs, plant
 
 UNBUILDABLE = "#error not for this machine"

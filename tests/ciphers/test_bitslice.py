@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from cpbench.discover.host import allowed_cpus
-from support import ROOT, need_programs, need_x86
+from cpbench.cpus import allowed_cpus
+from support import AES_INCLUDES, ROOT, need_programs, need_x86
 
 AES = ROOT / "ciphers" / "aes"
 AVX512 = AES / "bitslice-avx512"
@@ -63,8 +63,6 @@ def test_the_real_avx512_build_is_clean_and_its_round_is_ternary(compiler, gener
     need_programs(compiler)
     flags = ["-O3", "-Wall", "-Wextra", "-Werror", "-mavx512f", "-mavx512bw"]
     flags += ["-DAES_KEY_BYTES=16", "-DAES_ESTREAM_COUNTER=0"]
-    flags += (
-        f"-I{path}" for path in (AES / "common", ROOT / "framework/include", generated.parent)
-    )
+    flags += [*AES_INCLUDES, f"-I{generated.parent}"]
     operations = round_loop(output(compiler, *flags, "-S", AVX512 / "word512.c", "-o", "-"))
     assert 100 <= len(operations) <= 112  # with two inputs, 156

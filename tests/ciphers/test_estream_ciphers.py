@@ -1,6 +1,5 @@
 """LEX, HC-128, Rabbit, SOSEMANUK and Trivium against eSTREAM's published answers."""
 
-import os
 from itertools import product
 from pathlib import Path
 
@@ -8,11 +7,13 @@ import pytest
 
 from cpbench.build.execute import failure, run_builds
 from cpbench.build.plan import plan_builds
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
 from cpbench.runner.launch import launch
-from cpbench.vectors.estream import shared_vectors, xor_digest
-from cpbench.vectors.given import choose, read_given
+from cpbench.vectors.estream import shared_vectors
+from cpbench.vectors.given import choose
+from cpbench.vectors.reading import read_given
+from cpbench.vectors.vector import xor_digest
 from cpbench.verify.cases import Case
 from cpbench.verify.encrypt import encrypt
 
@@ -27,12 +28,9 @@ PUBLISHED = {
 
 
 @pytest.mark.parametrize("cipher", PUBLISHED)
-def test_ref_passes_the_published_vectors(cipher, work):
-    folder = os.environ.get("CPBENCH_PUBLIC_VECTORS")
-    if not folder or not Path(folder).is_dir():
-        pytest.skip("CPBENCH_PUBLIC_VECTORS names no folder (see testvectors/README.md)")
+def test_ref_passes_the_published_vectors(public, cipher, work):
     name, count = PUBLISHED[cipher]
-    chosen = choose(read_given([Path(folder, "estream", name)]), CATALOG.ciphers).vectors
+    chosen = choose(read_given([Path(public, "estream", name)]), CATALOG.ciphers).vectors
     assert {name: len(found) for name, found in chosen.items() if found} == {cipher: count}
 
     (job,) = select(CATALOG, [f"{cipher}/ref"], ["native"])

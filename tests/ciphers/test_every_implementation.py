@@ -8,8 +8,8 @@ import json
 
 import pytest
 
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
 from support import need_programs, plant
 
 SANITISERS = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"

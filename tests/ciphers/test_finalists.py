@@ -1,19 +1,18 @@
 """Ties MARS, RC6 and Twofish to other people's vectors, and the shared counter mode to ECB."""
 
-import os
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 
 from cpbench import paths
 from cpbench.build.execute import failure, run_builds
 from cpbench.build.plan import plan_builds
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
 from cpbench.runner.launch import launch
 from cpbench.vectors.estream import read_vectors
-from cpbench.vectors.given import choose, read_given
+from cpbench.vectors.given import choose
+from cpbench.vectors.reading import read_given
 from cpbench.verify.cases import Case
 from cpbench.verify.encrypt import encrypt
 from support import need_target
@@ -33,17 +32,9 @@ PUBLIC_COUNTS = {
 
 
 @pytest.fixture(scope="module")
-def public():
-    folder = os.environ.get("CPBENCH_PUBLIC_VECTORS")
-    if not folder or not Path(folder).is_dir():
-        pytest.skip("CPBENCH_PUBLIC_VECTORS names no folder (see testvectors/README.md)")
-    return Path(folder)
-
-
-@pytest.fixture(scope="module")
-def ref(tmp_path_factory):
+def ref(work):
     """The running `ref` of a cipher, block by block."""
-    work, runners = tmp_path_factory.mktemp("build"), {}
+    runners = {}
     with ExitStack() as stack:
 
         def of(name, target="native"):

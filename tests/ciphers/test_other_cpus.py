@@ -9,8 +9,8 @@ import pytest
 
 from cpbench.build.execute import failure, run_builds
 from cpbench.build.plan import plan_builds
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
 from support import need_programs, need_x86
 
 SHIM = Path(__file__).with_name("vaes-shim")

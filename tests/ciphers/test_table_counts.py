@@ -8,11 +8,10 @@ from elftools.elf.elffile import ELFFile
 
 from cpbench.build.execute import failure, run_builds
 from cpbench.build.plan import plan_builds
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.selection import select
-from cpbench.measure.exact import count_on_host
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
 from cpbench.measure.metrics import metrics
-from cpbench.report.pages.ladder import load_ladders
+from cpbench.present.site.pages.ladder import load_ladders
 from cpbench.runner.launch import launch
 from cpbench.verify.cases import Case, Layout
 from cpbench.verify.encrypt import encrypt
@@ -73,7 +72,7 @@ def counted(build_of):
     @cache
     def of(target, name):
         build = build_of[target, name]
-        counts = count_on_host(build, metrics(build.job)[:1], 1)
+        counts = build.backend.count(build, metrics(build.job)[:1], 1, pytest.fail)
         by_name = {each.metric.name: each.cost / BLOCKS for each in counts}
         return by_name["stream"], by_name["stream_loads"]
 

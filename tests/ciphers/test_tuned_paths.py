@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, need_programs, need_x86
+from support import AES_INCLUDES, ROOT, need_programs, need_x86
 
 AES = ROOT / "ciphers" / "aes"
 
@@ -20,8 +20,7 @@ def output(*command):
 
 
 def compile_aes128(*arguments):
-    includes = (f"-I{AES / 'common'}", f"-I{ROOT / 'framework/include'}")
-    return output("gcc", "-DAES_KEY_BYTES=16", *includes, *arguments)
+    return output("gcc", "-DAES_KEY_BYTES=16", *AES_INCLUDES, *arguments)
 
 
 # Each run of 256 blocks and each call adds two for V, and storing U adds 514.

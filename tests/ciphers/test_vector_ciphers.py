@@ -2,7 +2,6 @@
 
 import ctypes
 import ctypes.util
-import os
 import random
 import re
 from pathlib import Path
@@ -11,14 +10,16 @@ import pytest
 
 from cpbench.build.execute import failure, run_builds
 from cpbench.build.plan import plan_builds
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.host import allowed_cpus
-from cpbench.discover.selection import select
-from cpbench.discover.toolchain import obstacle
+from cpbench.build.toolchain import obstacle
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
+from cpbench.cpus import allowed_cpus
 from cpbench.errors import UserError
 from cpbench.runner.launch import launch
-from cpbench.vectors.estream import shared_vectors, xor_digest
-from cpbench.vectors.given import choose, read_given
+from cpbench.vectors.estream import shared_vectors
+from cpbench.vectors.given import choose
+from cpbench.vectors.reading import read_given
+from cpbench.vectors.vector import xor_digest
 from cpbench.verify.cases import Case
 from cpbench.verify.encrypt import encrypt
 from support import built, need_target, need_x86
@@ -160,11 +161,8 @@ def given(path, cipher):
         *(("serpent/ecb_vk.txt", f"serpent{bits}-ecb", bits) for bits in (128, 192, 256)),
     ],
 )
-def test_ref_passes_public_vectors(work, name, cipher, count):
-    folder = os.environ.get("CPBENCH_PUBLIC_VECTORS")
-    if not folder or not Path(folder).is_dir():
-        pytest.skip("CPBENCH_PUBLIC_VECTORS names no folder (see testvectors/README.md)")
-    vectors, account = given(Path(folder, name), cipher)
+def test_ref_passes_public_vectors(public, work, name, cipher, count):
+    vectors, account = given(Path(public, name), cipher)
     assert len(vectors) == count
     assert ("last byte first" in account) == name.endswith("ecb_vk.txt")
     with launch(built(f"{cipher}/ref", "native", work)) as runner:

@@ -13,23 +13,23 @@ from msgspec import structs
 
 from cpbench.build.execute import failure, run_builds
 from cpbench.build.plan import Step, plan_builds
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.host import allowed_cpus
-from cpbench.discover.selection import select
-from cpbench.files import read_toml
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
+from cpbench.catalog.target import ArchitecturesFile
+from cpbench.cpus import allowed_cpus
 from cpbench.measure.cells import Cell, Subject
 from cpbench.measure.figures import timed_figures
 from cpbench.measure.metrics import metrics, prepare
 from cpbench.measure.monitor import fitted_clock, monitoring, plan_chain
 from cpbench.measure.samples import convert
 from cpbench.measure.schedule import Schedule
-from cpbench.model import ArchitecturesFile
 from cpbench.paths import FRAMEWORK
 from cpbench.runner.launch import launch
 from cpbench.runner.protocol import Gate, Window, Workload
+from cpbench.toml_file import read_toml
 from cpbench.vectors.estream import shared_vectors
 from cpbench.verify.checks import verify
-from cpbench.verify.truth import Truth
+from cpbench.verify.reference import Reference
 from support import need_programs, need_x86
 
 CATALOG = load_catalog()
@@ -108,7 +108,7 @@ def test_the_aarch64_timer_and_probes_work(emulated, work):
 def test_an_aarch64_host_runs_code_as_native(impl, emulated, work):
     (job,) = select(CATALOG, [f"aes128-ctr/{impl}"], ["native"])
     build = emulated(plan_builds(replace(job, target=AARCH64), False, work)[0])
-    verdict = verify(build, Truth(shared_vectors("aes128-ctr"), []))
+    verdict = verify(build, Reference(shared_vectors("aes128-ctr"), []))
     assert (verdict.status, verdict.reason) == ("verified", None)
 
 

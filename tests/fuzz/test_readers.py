@@ -10,10 +10,10 @@ from contextlib import suppress
 
 import pytest
 
-from cpbench.discover.catalog import load_catalog
+from cpbench.catalog.implementation import ImplementationFile, Library
+from cpbench.catalog.load import load_catalog
 from cpbench.errors import UserError
-from cpbench.files import read_toml
-from cpbench.model import ImplementationFile, Library
+from cpbench.toml_file import read_toml
 from vector_samples import (
     ENCODINGS,
     FORMATS,

@@ -9,9 +9,9 @@ import pytest
 
 pytest.importorskip("ansible")
 
-from cpbench.commands import lab, running
-from cpbench.commands.options import bench_arguments
-from cpbench.lab import ansible, campaign, parcel
+from cpbench.cli import bench, lab
+from cpbench.cli.options import bench_arguments
+from cpbench.lab import ansible, bundle, campaign
 from cpbench.lab.campaign import Campaign
 from cpbench.lab.remote import describe
 from samples import example
@@ -19,7 +19,7 @@ from samples import example
 
 @pytest.fixture
 def visit(tmp_path, monkeypatch):
-    """Runs a campaign with `--add .`, and gives the parcel and the request of each host visited."""
+    """Runs a campaign with `--add .`, and gives the bundle and the request of each host visited."""
     (tmp_path / "mine.c").write_text("1")
     monkeypatch.setattr(campaign, "packages", lambda *_: {})
     monkeypatch.setattr(campaign.paths, "INSTALLED", True)  # which leaves out the bulky data
@@ -27,17 +27,17 @@ def visit(tmp_path, monkeypatch):
     def visit(arguments=("--quick",), variables=None, partial=False):
         visited = {}
 
-        def run(_, errands, take):
-            for host, errand in errands.items():
-                if errand.request:
-                    with zipfile.ZipFile(errand.parcel) as packed:
-                        visited[host] = packed.namelist(), errand.request
+        def run(_, tasks, take):
+            for host, task in tasks.items():
+                if task.request:
+                    with zipfile.ZipFile(task.bundle) as packed:
+                        visited[host] = packed.namelist(), task.request
                     result = msgspec.json.encode(example(partial=partial)).decode()
-                take(host, {"result": result} if errand.request else describe())
+                take(host, {"result": result} if task.request else describe())
 
         monkeypatch.setattr(ansible, "hosts", lambda *_: {"a-b": variables or {}, "a.b": {}})
         monkeypatch.setattr(ansible, "run", run)
-        source, _ = parcel.source([tmp_path], tmp_path)
+        source, _ = bundle.source([tmp_path], tmp_path)
         made = Campaign(Path("hosts"), None, arguments, source, tmp_path / "results")
         made.recall()
         made.run()
@@ -68,7 +68,7 @@ def test_hosts_get_their_own_folders_and_the_added_code(visit, tmp_path):
     (files, first), (_, second) = visit().values()
     added = f"added/0/{tmp_path.parent.name}/{tmp_path.name}"
     assert first["arguments"] == ["--machine=a-b", "--quick"]
-    assert {f"{added}/mine.c", "cpbench/cli.py"} <= set(files)
+    assert {f"{added}/mine.c", "cpbench/run.py"} <= set(files)
     assert first["folder"] != second["folder"]
 
 
@@ -77,7 +77,7 @@ def test_added_code_keeps_what_tells_its_cipher(tmp_path):
     for folder in folders:
         folder.mkdir(parents=True)
     (tmp_path / "mine/cipher.toml").write_text("declared")
-    files, places = parcel.source(folders, tmp_path)
+    files, places = bundle.source(folders, tmp_path)
     assert places == ["added/0/mine/fast", "added/1/crypto_stream/hc128/e/v1"]
     assert files["added/0/mine/cipher.toml"].content == b"declared"
 
@@ -99,5 +99,5 @@ def parsed(command, words):
 def test_every_option_of_bench_is_passed_on(typed):
     words = [*typed.split(), "--time-failed"] if typed else []
     passed = bench_arguments(Namespace(**parsed(lab, ["--inventory=hosts", *words])))
-    assert parsed(running, passed) == parsed(running, words)
-    assert set(parsed(running, [])) - set(parsed(lab, ["--inventory=hosts"])) == {"machine"}
+    assert parsed(bench, passed) == parsed(bench, words)
+    assert set(parsed(bench, [])) - set(parsed(lab, ["--inventory=hosts"])) == {"machine"}

@@ -5,12 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
 from cpbench.measure.cells import Cell, Subject
-from cpbench.measure.exact import Count
 from cpbench.measure.figures import exact_figures, timed_figures
-from cpbench.measure.metrics import metrics
+from cpbench.measure.metrics import Count, metrics
 from cpbench.measure.period import find_span
 from cpbench.measure.schedule import Schedule
 from samples import FakeRunner

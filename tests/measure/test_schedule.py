@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
 from cpbench.measure import schedule
 from cpbench.measure.cells import MAX_COUNTED, Cell, Subject, most_urgent
 from cpbench.measure.estimate import MIN_SECONDS

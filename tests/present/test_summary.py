@@ -5,8 +5,8 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
 from cpbench.present.summary import Summary
 from cpbench.result.schema import TOO_FEW_SAMPLES
 from cpbench.result.store import load

@@ -7,7 +7,9 @@ import pytest
 
 from cpbench import paths
 from cpbench.errors import UserError
-from cpbench.vectors.estream import Vector, format_vector, read_vectors
+from cpbench.vectors.estream import read_vectors
+from cpbench.vectors.vector import Vector
+from tools.vector_sets import format_vector
 
 STREAM = Vector(
     "Set 1, vector# 0", b"\xab" * 16, bytes(16), bytes(64), ((0, b"\xcd" * 64),), bytes(64)

@@ -7,12 +7,13 @@ from dataclasses import replace
 import pytest
 
 import vector_samples as write
-from cpbench.discover.catalog import load_catalog
+from cpbench.catalog.cipher import Counter
+from cpbench.catalog.load import load_catalog
 from cpbench.errors import UserError
-from cpbench.model import Counter
 from cpbench.vectors.estream import shared_vectors
-from cpbench.vectors.given import choose, read_given
+from cpbench.vectors.given import choose
 from cpbench.vectors.likeness import mirrored
+from cpbench.vectors.reading import read_given
 from vector_samples import chosen, cipher, contents
 
 AES = {each.name: each for each in load_catalog().ciphers if each.name.startswith("aes")}

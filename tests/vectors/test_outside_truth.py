@@ -1,6 +1,5 @@
 """Ties testvectors/ and `ref` to what others have computed."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -12,14 +11,18 @@ import pytest
 from cpbench import paths
 from cpbench.build.execute import failure, run_builds
 from cpbench.build.plan import plan_builds
-from cpbench.discover.catalog import load_catalog
-from cpbench.discover.selection import select
+from cpbench.catalog.load import load_catalog
+from cpbench.catalog.selection import select
 from cpbench.runner.launch import launch
-from cpbench.vectors.estream import read_vectors, shared_vectors, xor_digest
-from cpbench.vectors.given import choose, read_given
+from cpbench.vectors.estream import read_vectors, shared_vectors
+from cpbench.vectors.given import choose
+from cpbench.vectors.reading import read_given
+from cpbench.vectors.vector import xor_digest
 from cpbench.verify.cases import Case
+from cpbench.verify.checks import verify
 from cpbench.verify.encrypt import encrypt
-from cpbench.verify.regenerate import regenerate
+from cpbench.verify.reference import Reference
+from tools.vectors import regenerate
 from vector_samples import contents
 
 VECTOR_COUNTS = {
@@ -36,21 +39,8 @@ NESSIE = "Rijndael-128-128.unverified.test-vectors"
 
 
 @pytest.fixture(scope="module")
-def public():
-    folder = os.environ.get("CPBENCH_PUBLIC_VECTORS")
-    if not folder or not Path(folder).is_dir():
-        pytest.skip("CPBENCH_PUBLIC_VECTORS names no folder (see testvectors/README.md)")
-    return Path(folder)
-
-
-@pytest.fixture(scope="module")
 def packaged():
     return Path(pytest.importorskip("cryptography_vectors").__file__).parent / "ciphers/AES"
-
-
-@pytest.fixture(scope="module")
-def work(tmp_path_factory):
-    return tmp_path_factory.mktemp("build")
 
 
 @contextmanager
@@ -186,6 +176,15 @@ def test_every_vector_agrees_with_openssl(cipher):
 
 def test_no_aes_file_escapes_the_check_with_openssl():
     assert {file.stem for file in paths.TESTVECTORS.glob("aes*")} == set(VECTOR_COUNTS)
+
+
+def test_every_ref_passes_answers_that_others_published(work):
+    jobs = select(load_catalog(), ["*/ref"], ["native"])
+    assert len(jobs) == len(load_catalog().ciphers)
+    run_builds(builds := [plan_builds(job, False, work)[0] for job in jobs], work, lambda *_: None)
+    for build in builds:
+        answers = read_vectors(paths.TESTVECTORS / f"{build.job.cipher.name}.known-answers")
+        assert verify(build, Reference(answers, ())).checks["vectors"] == len(answers) > 0
 
 
 def test_regenerating_gives_the_committed_files(work, tmp_path, monkeypatch):

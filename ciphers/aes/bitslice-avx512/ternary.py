@@ -10,7 +10,7 @@ import random
 import re
 from pathlib import Path
 
-CIRCUIT = Path(__file__).resolve().parent.parent / "common" / "sbox_circuit.h"
+CIRCUIT = Path(__file__).resolve().parent.parent / "common" / "bitslice" / "sbox_circuit.h"
 GATE = re.compile(r"    const word (\w+) = (\w+) (\^ |\| |& ~|& )(\w+);\n")
 INPUTS = [f"u{bit}" for bit in range(8)]
 OUTPUTS = [f"s{bit}" for bit in range(8)]

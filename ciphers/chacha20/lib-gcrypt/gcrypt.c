@@ -1,3 +1,4 @@
 /* libgcrypt's ChaCha20, which takes an 8-byte IV to mean the form with a 64-bit counter. */
 #define GCRYPT_CIPHER GCRY_CIPHER_CHACHA20
-#include "../../salsa20/common/stream_gcrypt.h"
+#define GCRYPT_MODE GCRY_CIPHER_MODE_STREAM
+#include "../../common/stream_gcrypt.h"

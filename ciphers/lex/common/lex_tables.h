@@ -3,7 +3,7 @@
 #define LEX_TABLES_H
 
 #include "../../aes/common/key_schedule.h"
-#include "../../aes/common/tables.h"
+#include "../../aes/common/tables/tables.h"
 
 #define STREAM_BLOCK_BYTES 40
 

@@ -2,9 +2,6 @@
  * Salsa20 or ChaCha of Crypto++, with its object inside the state, and a new IV without a new key.
  * An adapter first includes the cipher's header and defines CRYPTOPP_CIPHER and ROUNDS.
  */
-#include <cstdio>
-#include <new>
-
 #include <cryptopp/algparam.h>
 #include <cryptopp/argnames.h>
 
@@ -12,21 +9,7 @@
 
 using Object = CRYPTOPP_CIPHER::Encryption;
 
-static Object &object(void *state)
-{
-    return *static_cast<Object *>(state);
-}
-
-static const char *construct(void *state)
-{
-    new (state) Object;
-    return nullptr;
-}
-
-static void destroy(void *state)
-{
-    object(state).~Object();
-}
+#include "../../common/cryptopp_object.h"
 
 /* Crypto++ takes no key without an IV. Its list of parameters allocates, so it is made once. */
 static void set_key(void *state, const uint8_t *key, size_t key_bytes)
@@ -47,15 +30,6 @@ static void set_iv(void *state, const uint8_t *iv, size_t iv_bytes)
 static void process(void *state, uint8_t *out, const uint8_t *in, size_t length)
 {
     object(state).ProcessData(out, in, length);
-}
-
-static const char *library()
-{
-    static char name[64];
-    const int version = CryptoPP::LibraryVersion();
-    (void)std::snprintf(name, sizeof name, "Crypto++ %d.%d.%d", version / 100, version / 10 % 10,
-                        version % 10);
-    return name;
 }
 
 /* NOLINTNEXTLINE(misc-definitions-in-headers): one source includes this */

@@ -1,3 +1,4 @@
 /* libgcrypt's Salsa20 and Salsa20/12. */
 #define GCRYPT_CIPHER (SALSA_ROUNDS == 20 ? GCRY_CIPHER_SALSA20 : GCRY_CIPHER_SALSA20R12)
-#include "stream_gcrypt.h"
+#define GCRYPT_MODE GCRY_CIPHER_MODE_STREAM
+#include "../../common/stream_gcrypt.h"

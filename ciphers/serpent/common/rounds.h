@@ -11,17 +11,8 @@
 
 #include "circuits.h"
 #include "inverse_circuits.h"
+#include "mix.h"
 #include "prekeys.h"
-
-ALWAYS_INLINE void mix(word x[4])
-{
-    x[0] = rotl(x[0], 13);
-    x[2] = rotl(x[2], 3);
-    x[1] = rotl(x[1] ^ x[0] ^ x[2], 1);
-    x[3] = rotl(x[3] ^ x[2] ^ x[0] << 3, 7);
-    x[0] = rotl(x[0] ^ x[1] ^ x[3], 5);
-    x[2] = rotl(x[2] ^ x[3] ^ x[1] << 7, 22);
-}
 
 ALWAYS_INLINE void unmix(word x[4])
 {

@@ -8,7 +8,9 @@
 #include "../../serpent/common/prekeys.h"
 
 typedef uint32_t word;
+#define rotl rotl32
 #include "../../serpent/common/circuits.h"
+#include "../../serpent/common/mix.h"
 
 #ifndef EACH_ROUND
 #define EACH_ROUND
@@ -31,16 +33,6 @@ ALWAYS_INLINE void substitute(uint32_t x[4], size_t box)
     UNROLLED
     for (size_t i = 0; i < 4; i++)
         x[i] ^= -(uint32_t)(first_entry[box] >> i & 1);
-}
-
-ALWAYS_INLINE void linear_transformation(uint32_t x[4])
-{
-    x[0] = rotl32(x[0], 13);
-    x[2] = rotl32(x[2], 3);
-    x[1] = rotl32(x[1] ^ x[0] ^ x[2], 1);
-    x[3] = rotl32(x[3] ^ x[2] ^ x[0] << 3, 7);
-    x[0] = rotl32(x[0] ^ x[1] ^ x[3], 5);
-    x[2] = rotl32(x[2] ^ x[3] ^ x[1] << 7, 22);
 }
 
 static void set_key(void *state, const uint8_t *key, size_t key_bytes)
@@ -84,7 +76,7 @@ static void set_iv(void *state, const uint8_t *iv, size_t iv_bytes)
         for (size_t i = 0; i < 4; i++)
             y[i] ^= s->subkeys[round - 1][i];
         substitute(y, (round - 1) % 8);
-        linear_transformation(y); /* in the last round too, unlike Serpent */
+        mix(y); /* in the last round too, unlike Serpent */
 
         if (round == 12) {
             UNROLLED

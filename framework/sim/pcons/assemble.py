@@ -1,4 +1,4 @@
-"""The pcons assembler, which the build runs on each .pcons file. See docs/pcons.md.
+"""The pcons assembler, which the build runs on each .pcons file. See README.md.
 
 It writes C: the program as data for the simulator, and the plug-in descriptor that runs it.
 """

@@ -1,4 +1,4 @@
-/* A program as assemble.py writes it, and the plug-in functions that run it. See docs/pcons.md. */
+/* A program as assemble.py writes it, and the plug-in functions that run it. See README.md. */
 #ifndef PCONS_H
 #define PCONS_H
 

@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from cpbench import paths
-from cpbench.model import CPP_SUFFIXES, Foreign, Implementation, Job, Target
+from cpbench.catalog.implementation import CPP_SUFFIXES, Foreign, Implementation
+from cpbench.catalog.job import Job
+from cpbench.catalog.target import Target
 
 FOLDER = paths.FRAMEWORK / "compat"
 
@@ -22,7 +24,7 @@ def line_flags(job: Job) -> list[str]:
         return []
     if not foreign.whole_cpu:
         return [*SAFE_FLAGS]
-    if target.emulated:
+    if target.backend.emulated:
         return [*" ".join(target.specifics.features.values()).split(), *SAFE_FLAGS]
     return ["-march=native" if "x86_64" in target.specifics.names else "-mcpu=native", *SAFE_FLAGS]
 
@@ -64,7 +66,7 @@ def libc_headers(target: Target) -> list[str]:
 
 
 def runtime_libraries(job: Job) -> list[str]:
-    if job.target.emulated:
+    if job.target.backend.emulated:
         return []
     if job.impl.has_cpp:
         return ["-lstdc++", "-lm"]

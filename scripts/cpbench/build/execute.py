@@ -6,15 +6,17 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 
 import ninja
+from ninja.ninja_syntax import Writer, escape
 
 from cpbench import paths
 from cpbench.build.plan import Build, Step
 from cpbench.build.stamps import Stamps
-from cpbench.console import Report
+from cpbench.console import Report, progress
 from cpbench.errors import UserError, printable
 
 # A step that fails leaves no output, neither a partial one nor that of an earlier run. So a build
@@ -34,8 +36,21 @@ def run_builds(builds: Sequence[Build], work: Path, report: Report) -> None:
     steps = {step.output: step for build in builds for step in build.steps}
     stamps = Stamps(steps.values(), work)
     _write_graph(steps, {step.output for step in stamps.stale}, work)
-    _run_ninja(work, report)
+    try:
+        _run_ninja(work, report)
+    except KeyboardInterrupt:
+        stamps.renew(interrupted=True)
+        raise
     stamps.renew()
+
+
+def build_stand_in(build: Build, work: Path) -> Build:
+    """Builds a program of the framework's own, which must not fail."""
+    with progress("build") as report:
+        run_builds([build], work, report)
+    if reason := failure(build):
+        raise UserError(f"the harness of {build.job.target.name} {reason}")
+    return build
 
 
 def _run_ninja(work: Path, report: Report) -> None:
@@ -69,7 +84,7 @@ _EXPECTED = "no work to do|warning:|subcommands? failed|cannot make progress due
 
 
 def failure(build: Build) -> str | None:
-    """The first error of a build that failed, or None."""
+    """Returns the first error of a build that failed, or None."""
     for step in build.steps:
         if step.output.exists():
             continue
@@ -92,7 +107,7 @@ def warnings(build: Build) -> list[str]:
 
 
 def _log_lines(step: Step) -> list[str]:
-    """Without folders: the messages end up in results, and these get published."""
+    """Leaves out folders, since the messages end up in results, and these get published."""
     text = step.log.read_text(errors="replace") if step.log.exists() else ""
     for folder in sorted({file.parent for file in step.inputs}, key=str, reverse=True):
         text = text.replace(f"{folder}/", "")
@@ -102,17 +117,18 @@ def _log_lines(step: Step) -> list[str]:
 
 def _write_graph(steps: Mapping[Path, Step], stale: Set[Path], work: Path) -> None:
     """Ninja is told of no source, since it would go by their dates."""
-    lines = ["rule step", f"  command = {RULE}", "  description = made", "  restat = 1"]
-    lines.append("build stale: phony")
-    for step in steps.values():
-        inputs = [_escaped(file) for file in step.inputs if file in steps]
-        inputs += ["stale"] if step.output in stale else []
-        lines.append(f"build {_escaped(step.output)}: step {' '.join(inputs)}")
-        lines.append(f"  run = {_escaped(step.command)}")
-        lines.append(f"  log = {_escaped(shlex.quote(str(step.log)))}")
     work.mkdir(parents=True, exist_ok=True)
-    (work / "build.ninja").write_bytes(os.fsencode("\n".join([*lines, ""])))
+    with (work / "build.ninja").open("w", errors="surrogateescape") as file:
+        graph = Writer(file, width=sys.maxsize)  # type: ignore[arg-type]
+        graph.rule("step", RULE, description="made", restat=True)
+        graph.build(["stale"], "phony")
+        for step in steps.values():
+            inputs = [_path(path) for path in step.inputs if path in steps]
+            inputs += ["stale"] if step.output in stale else []
+            variables = {"run": escape(step.command), "log": escape(shlex.quote(str(step.log)))}
+            graph.build([_path(step.output)], "step", inputs, variables=variables)
 
 
-def _escaped(text: str | Path) -> str:
-    return re.sub(r"([$ :])", r"$\1", str(text))
+def _path(path: Path) -> str:
+    """The writer escapes a $ in a path only before a space."""
+    return re.sub(r"\$(?! )", "$$", str(path))

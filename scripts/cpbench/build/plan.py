@@ -6,11 +6,18 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cpbench import paths
 from cpbench.build import compat
-from cpbench.discover.toolchain import Compiler, compilers, extra_flags, unicorn_folder
-from cpbench.model import CPP_SUFFIXES, Cipher, Foreign, Implementation, Job, Target
+from cpbench.build.toolchain import Compiler, compilers, extra_flags
+from cpbench.catalog.cipher import unknown_cipher
+from cpbench.catalog.implementation import CPP_SUFFIXES, Foreign, Implementation
+from cpbench.catalog.job import Job
+from cpbench.catalog.target import Target
+
+if TYPE_CHECKING:
+    from cpbench.backends import Backend
 
 # The same on every line, and without effect on speed, so results do not repeat them.
 COMMON_FLAGS = ("-std=gnu11", "-Wall", "-Wextra")
@@ -46,7 +53,11 @@ class Build:
     line: str  # the compiler and its flags, as results show them
     objects: tuple[Path, ...]  # the implementation's own
     steps: tuple[Step, ...]  # each after those it needs; the last makes the runner
-    simulator: Path | None = None  # the program of ours that an emulated target needs
+    simulator: Path | None = None  # the program of ours that its backend needs
+
+    @property
+    def backend(self) -> "Backend":
+        return self.job.target.backend
 
     @property
     def runner(self) -> Path:
@@ -69,27 +80,13 @@ def plan_builds(job: Job, full: bool, work: Path) -> list[Build]:
 
 
 def plan_stand_in(target: Target, name: str, source: Path, work: Path) -> Build:
-    """Code of the framework's own, dressed as a cipher so that it is built and run like one."""
+    """Plans code of the framework's own as if it were a cipher, so that it runs like one."""
     folder = source.parent
-    cipher = Cipher(
-        name=folder.name,
-        summary="",
-        key_bits=(128,),
-        iv_bits=(128,),
-        block_bytes=16,
-        family=folder,
-        generate={},
-    )
+    cipher = unknown_cipher(folder.name, folder, (128,), (128,), 16)
     impl = Implementation(
         ciphers=(cipher.name,), name=name, folder=folder, sources=(source,), added=False
     )
     return plan_builds(Job(target, cipher, impl), False, work)[0]
-
-
-def plan_probe(target: Target, work: Path) -> Build:
-    """The runner that says which device a target has here."""
-    assert target.device
-    return plan_stand_in(target, "probe", paths.FRAMEWORK / target.device.folder / "probe.c", work)
 
 
 def _build(job: Job, compiler: Compiler, flags: list[str], work: Path) -> Build:
@@ -118,7 +115,7 @@ def _build(job: Job, compiler: Compiler, flags: list[str], work: Path) -> Build:
     link += ("-o", str(folder / "runner"))
     may_link_archive = bool(impl.libraries or extra_flags(target))
     runner = Step(folder / "runner", objects, shlex.join(link), always=may_link_archive)
-    simulator = _simulator(target, work)
+    simulator = target.backend.simulator(target, work)
     steps = (*simulator, *generated, *own, *adapter, *harness, runner)
     helper = simulator[-1].output if simulator else None
     return Build(job, compiler, line, tuple(step.output for step in own), steps, helper)
@@ -127,12 +124,12 @@ def _build(job: Job, compiler: Compiler, flags: list[str], work: Path) -> Build:
 def _own_steps(
     job: Job, compiler: Compiler, flags: list[str], folder: Path, generated: list[Step]
 ) -> tuple[list[Step], list[Step]]:
-    """Those that make C of sources in the target's own language, and those that compile."""
+    """Returns the steps that make C of the target's own language, and those that compile."""
     cipher, impl, target = job.cipher, job.impl, job.target
-    includes = [impl.folder, cipher.family / "common", paths.FRAMEWORK / "include"]
+    includes = [impl.folder, *cipher.common, paths.FRAMEWORK / "include"]
     includes += dict.fromkeys(step.output.parent for step in generated)
     defines = cipher.defines | impl.variants.get(job.variant or "", {})
-    includes += (paths.FRAMEWORK / own.folder for own in (target.machine, target.device) if own)
+    includes += target.backend.includes()
     settings = [f"-D{name}={value}" for name, value in defines.items()]
     settings += (f"-I{include}" for include in includes)
     arguments = [*flags, *settings]
@@ -142,9 +139,9 @@ def _own_steps(
     sources = [*impl.sources, *(file for file in made if file.suffix in (".c", ".S", ".s"))]
     sources = [source for source in sources if job.uses(source)]
     translated = {
-        source: _translate(paths.FRAMEWORK / script, settings, source, folder, made)
+        source: _translate(script, settings, source, folder, made)
         for source in sources
-        if (script := target.translators.get(source.suffix))
+        if (script := target.backend.languages().get(source.suffix))
     }
     sources = [translated[s].output if s in translated else s for s in sources]
     return [*translated.values()], [_compile(compiler, arguments, s, folder, made) for s in sources]
@@ -153,7 +150,7 @@ def _own_steps(
 def _foreign_steps(
     job: Job, foreign: Foreign, compiler: Compiler, flags: list[str], folder: Path
 ) -> tuple[list[Step], list[Step], list[Step]]:
-    """Those that join the parts of a source, compile the code, and compile its adapter."""
+    """Returns the steps that join a source's parts, compile it, and compile its adapter."""
     sources, joining = job.impl.sources, []
     if foreign.joined:
         whole = folder / f"joined{min(part.suffix for part in sources)}"  # .S if any part is
@@ -173,21 +170,20 @@ def _harness(job: Job, compiler: Compiler, work: Path) -> list[Step]:
     flags = [*compiler.flags, *HARNESS_FLAGS, *extra_flags(target)]
     folder = work / target.name / "harness" / _folder_name(compiler, flags, paths.FRAMEWORK)
     flags += (f"-I{paths.FRAMEWORK / name}" for name in ("include", "harness"))
-    sources = [*HARNESS, *target.sources, *target.specifics.clock * target.is_timed_on_cpu]
-    sources += [target.specifics.call, f"harness/plugin_{job.cipher.kind}.c"]
+    sources = [
+        *HARNESS,
+        *target.sources,
+        *(target.specifics.clock if target.backend.sampled else ()),
+    ]
+    sources += [target.specifics.call, f"harness/plugin_{job.cipher.kind.name}.c"]
     sources += filter(None, [target.specifics.stepper])
     return [_compile(compiler, flags, paths.FRAMEWORK / source, folder) for source in sources]
 
 
-def _simulator(target: Target, work: Path) -> list[Step]:
-    if target.simavr:
-        name, flags, link = "avr_host", ["-O2"], ["-lsimavr"]
-    elif target.qemu and (unicorn := unicorn_folder()):
-        library = unicorn / "lib"
-        name, flags = "tracer", ["-O2", "-isystem", str(unicorn / "include")]
-        link = [str(library / "libunicorn.so.2"), "-Xlinker", f"-rpath={library}"]
-    else:
-        return []
+def plan_simulator(
+    name: str, flags: list[str], link: list[str], target: Target, work: Path
+) -> list[Step]:
+    """Returns the steps that make a program for the host of a C file in framework/sim/."""
     compiler = compilers(target.host)[0]
     folder = work / "sim" / _folder_name(compiler, flags, paths.FRAMEWORK)
     compiled = _compile(compiler, flags, paths.FRAMEWORK / "sim" / f"{name}.c", folder)

@@ -37,16 +37,21 @@ class Stamps:
         for step in self.stale:
             step.stamp.unlink(missing_ok=True)
 
-    def renew(self) -> None:
+    def renew(self, interrupted: bool = False) -> None:
         """Stamps the steps that have run, unless a source was edited meanwhile."""
         self._source.cache_clear()
         for step in self.stale:
             if step.always or not all(file.exists() for file in (step.output, *step.inputs)):
                 continue
+            if interrupted and not self._has_run(step):  # its output is from an earlier build
+                continue
             names = self._names(step)
             edited = (self._source(n).changed > self._started for n in names if n not in self._made)
             if not any(edited) and not any(self._source(name).reads_more for name in names):
                 step.stamp.write_text(self._digest(names))
+
+    def _has_run(self, step: Step) -> bool:
+        return step.log.exists() and step.log.stat().st_mtime > self._started
 
     def _is_stamped(self, step: Step) -> bool:
         return step.stamp.exists() and step.stamp.read_text() == self._digest(self._names(step))

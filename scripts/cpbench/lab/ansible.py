@@ -1,4 +1,4 @@
-"""Reads an inventory, and runs parcels on its hosts, with the user's own Ansible settings."""
+"""Reads an inventory, and runs bundles on its hosts, with the user's own Ansible settings."""
 
 import hashlib
 import json
@@ -22,14 +22,14 @@ from cpbench.errors import UserError, printable
 from cpbench.lab.remote import MARK
 
 Answer = dict[str, Any]
-"""What the parcel said, or else a `problem`."""
+"""What the bundle said, or else a `problem`."""
 
 _TEMPLATE = re.compile(r"\{[{%#]")
 
 
 @dataclass(frozen=True)
-class Errand:
-    parcel: Path
+class Task:
+    bundle: Path
     request: Mapping[str, object]
 
 
@@ -51,23 +51,21 @@ def hosts(inventory: Path, limit: str | None) -> dict[str, dict[str, Any]]:
     variables = groups.pop("_meta", {}).get("hostvars", {})
     names = [name for group in groups.values() for name in group.get("hosts", ())]
     if not names:
-        raise UserError(f"{inventory} has no hosts" + f" that match {limit}" * bool(limit))
+        raise UserError(f"{inventory} has no hosts" + (f" that match {limit}" if limit else ""))
     return {name: variables.get(name, {}) for name in names}
 
 
-def run(
-    inventory: Path, errands: Mapping[str, Errand], take: Callable[[str, Answer], None]
-) -> None:
+def run(inventory: Path, tasks: Mapping[str, Task], take: Callable[[str, Answer], None]) -> None:
     """Starts all at once, and hands each host's answer to `take` as soon as it is there."""
-    for host in errands:
+    for host in tasks:
         if _TEMPLATE.search(host):
             take(host, {"problem": "Ansible reads this name as a template; rename the host"})
-    errands = {host: errand for host, errand in errands.items() if not _TEMPLATE.search(host)}
-    if not errands:
+    tasks = {host: task for host, task in tasks.items() if not _TEMPLATE.search(host)}
+    if not tasks:
         return
     with tempfile.TemporaryDirectory(prefix="cpbench-lab-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        waiting = {host: folder / f"{_key(host)}.reply" for host in errands}
+        waiting = {host: folder / f"{_key(host)}.reply" for host in tasks}
 
         def collect() -> None:
             for host in [host for host, reply in waiting.items() if reply.exists()]:
@@ -75,7 +73,7 @@ def run(
 
         with (folder / "log").open("wb") as log:
             process = subprocess.Popen(
-                [*_command("playbook", inventory), *_prepare(folder, errands)],
+                [*_command("playbook", inventory), *_prepare(folder, tasks)],
                 env=_environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -93,20 +91,20 @@ def run(
             take(host, {"problem": f"Ansible gave up: {complaint}"})
 
 
-def _prepare(folder: Path, errands: Mapping[str, Errand]) -> list[str]:
+def _prepare(folder: Path, tasks: Mapping[str, Task]) -> list[str]:
     """The playbook's files, and its arguments."""
-    for parcel in {errand.parcel for errand in errands.values()}:
-        (folder / parcel.name).symlink_to(parcel.absolute())
+    for bundle in {task.bundle for task in tasks.values()}:
+        (folder / bundle.name).symlink_to(bundle.absolute())
     listed = {
-        _key(host): {"parcel": e.parcel.name, "request": json.dumps(e.request).encode().hex()}
-        for host, e in errands.items()
+        _key(host): {"bundle": e.bundle.name, "request": json.dumps(e.request).encode().hex()}
+        for host, e in tasks.items()
     }
     # These outrank the inventory, which may ask for root for the sake of other playbooks. And not
     # every host grants a terminal.
     fixed = {"ansible_become": False, "ansible_ssh_use_tty": False}
-    (folder / "vars.json").write_text(json.dumps({"cpbench_errands": listed, **fixed}))
+    (folder / "vars.json").write_text(json.dumps({"cpbench_tasks": listed, **fixed}))
     playbook = shutil.copy(Path(__file__).with_name("playbook.yml"), folder)
-    return [f"--forks={len(errands)}", f"--extra-vars=@{folder}/vars.json", str(playbook)]
+    return [f"--forks={len(tasks)}", f"--extra-vars=@{folder}/vars.json", str(playbook)]
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

@@ -11,12 +11,12 @@ import msgspec
 from cpbench import paths
 from cpbench.console import say
 from cpbench.errors import UserError, printable
-from cpbench.lab import ansible, parcel
-from cpbench.lab.ansible import Answer, Errand
+from cpbench.grouping import grouped
+from cpbench.lab import ansible, bundle
+from cpbench.lab.ansible import Answer, Task
 from cpbench.lab.packages import Platform, packages
 from cpbench.result import store
 from cpbench.result.schema import Result
-from cpbench.show.cells import grouped
 
 
 class Campaign:
@@ -25,7 +25,7 @@ class Campaign:
         inventory: Path,
         limit: str | None,
         arguments: Sequence[str],
-        source: parcel.Files,
+        source: bundle.Files,
         folder: Path,
     ) -> None:
         self._inventory, self._folder = inventory, folder
@@ -34,7 +34,7 @@ class Campaign:
         self._boots: dict[str, str | None] = {}
 
         # A result's name ends in a hash of all that was asked, so the files are the only record.
-        work = parcel.digest(self._source), self._arguments
+        work = bundle.digest(self._source), self._arguments
         self._tags = {
             host: _hash(host, variables.get("cpbench_environment"), *work)
             for host, variables in ansible.hosts(inventory, limit).items()
@@ -61,23 +61,23 @@ class Campaign:
                     say(f"passed over {error}")
 
     def run(self) -> None:
-        with tempfile.TemporaryDirectory(prefix="cpbench-parcels-") as scratch:
-            probe = Errand(parcel.write({}, Path(scratch, "probe")), {})
+        with tempfile.TemporaryDirectory(prefix="cpbench-bundles-") as scratch:
+            probe = Task(bundle.write({}, Path(scratch, "probe")), {})
             ansible.run(self._inventory, dict.fromkeys(self.missing, probe), self._take_platform)
             for boot, twins in grouped(self._boots, self._boots.get).items():
                 if boot and len(twins) > 1:
                     names = printable(", ".join(twins))
                     say(f"warning: {names} are one machine, and will disturb each other's timing")
 
-            errands: dict[str, Errand] = {}
+            tasks: dict[str, Task] = {}
             for platform, hosts in grouped(self._platforms, self._platforms.__getitem__).items():
                 files = {**packages(platform, paths.work_folder() / "lab"), **self._source}
-                stamp = parcel.digest(files)
-                packed = parcel.write(files, Path(scratch, stamp))
-                errands |= {host: Errand(packed, self._request(host, stamp)) for host in hosts}
-            if errands:
-                say(f"running on {printable(', '.join(errands))}")
-            ansible.run(self._inventory, errands, self._take_result)
+                stamp = bundle.digest(files)
+                packed = bundle.write(files, Path(scratch, stamp))
+                tasks |= {host: Task(packed, self._request(host, stamp)) for host in hosts}
+            if tasks:
+                say(f"running on {printable(', '.join(tasks))}")
+            ansible.run(self._inventory, tasks, self._take_result)
 
     def _request(self, host: str, stamp: str) -> dict[str, object]:
         return {

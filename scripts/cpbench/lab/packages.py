@@ -17,9 +17,9 @@ from packaging.utils import canonicalize_name
 from cpbench import paths
 from cpbench.console import say
 from cpbench.errors import printable
-from cpbench.files import read_toml
-from cpbench.lab.parcel import File, Files, read_folder
+from cpbench.lab.bundle import File, Files, read_folder
 from cpbench.result.store import slug
+from cpbench.toml_file import read_toml
 
 
 class Platform(Struct, frozen=True):

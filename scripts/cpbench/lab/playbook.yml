@@ -1,13 +1,13 @@
-# Runs one parcel on each host that has an errand, and notes what came of it in a local file.
+# Runs one bundle on each host that has an task, and notes what came of it in a local file.
 # A host's name appears in no path and no command: both use its hash.
 - hosts: all
   strategy: free
   gather_facts: false
   vars:
     cpbench_key: "{{ inventory_hostname | hash('sha256') }}"
-    cpbench_errand: "{{ cpbench_errands[cpbench_key] }}"
+    cpbench_errand: "{{ cpbench_tasks[cpbench_key] }}"
   tasks:
-    - when: cpbench_key in cpbench_errands
+    - when: cpbench_key in cpbench_tasks
       block:
         # Otherwise a host that loses its power would be waited for for hours.
         - name: Add keep-alives to the user's own SSH options
@@ -18,11 +18,11 @@
               -o ServerAliveInterval=15 -o ServerAliveCountMax=8
 
         # Unlike other modules, this one asks nothing of the host's Python.
-        - name: Run the parcel
+        - name: Run the bundle
           ansible.builtin.script:
             executable: /bin/sh
             cmd: >-
-              {{ cpbench_errand.parcel }} {{ cpbench_errand.request }}
+              {{ cpbench_errand.bundle }} {{ cpbench_errand.request }}
               {{ ansible_python_interpreter | default('python3') | quote }}
           environment: "{{ cpbench_environment | default({}) }}"
           register: cpbench_reply

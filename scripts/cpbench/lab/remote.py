@@ -1,4 +1,4 @@
-"""The program of a parcel, which runs on a host with nothing but the standard library.
+"""The program of a bundle, which runs on a host with nothing but the standard library.
 
 Its request and its answer are JSON in hexadecimal, which no shell, template or terminal alters.
 """
@@ -39,7 +39,7 @@ def describe() -> dict[str, object]:
     }
 
 
-def bench(parcel: str, folder: str, stamp: str, arguments: list[str]) -> dict[str, object]:
+def bench(bundle: str, folder: str, stamp: str, arguments: list[str]) -> dict[str, object]:
     # The node's name keeps apart hosts that share a home, even under one name in two inventories.
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
     home = cache / "cpbench" / "lab" / f"{folder}-{zlib.crc32(os.fsencode(platform.node())):08x}"
@@ -48,7 +48,7 @@ def bench(parcel: str, folder: str, stamp: str, arguments: list[str]) -> dict[st
 
     with (home / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # a run that has lost its connection may still be ending
-        _unpack(parcel, source, stamp)
+        _unpack(bundle, source, stamp)
         result.unlink(missing_ok=True)
         settings = {"PYTHONPATH": str(source), "CPBENCH_BUILD": str(home / "build")}
         settings["PATH"] = f"{os.environ.get('PATH', os.defpath)}:{source / 'bin'}"  # for ninja
@@ -81,13 +81,13 @@ def _wait(process: "subprocess.Popen[bytes]") -> int:
     return process.wait()
 
 
-def _unpack(parcel: str, source: Path, stamp: str) -> None:
+def _unpack(bundle: str, source: Path, stamp: str) -> None:
     """Unchanged source is left alone, so that its build is reused."""
     done = source / f"unpacked-{stamp}"
     if done.exists():
         return
     shutil.rmtree(source, ignore_errors=True)
-    with zipfile.ZipFile(parcel) as archive:
+    with zipfile.ZipFile(bundle) as archive:
         for member in archive.infolist():
             Path(archive.extract(member, source)).chmod(member.external_attr >> 16 & 0o777)
     done.touch()

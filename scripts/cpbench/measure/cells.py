@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from statistics import median
 
 from cpbench.build.plan import Build
+from cpbench.grouping import groups
 from cpbench.measure.estimate import MIN_TURNS, SampleFilter, estimate
 from cpbench.measure.metrics import Metric
 from cpbench.measure.period import Span
@@ -57,7 +58,7 @@ class Cell:
         recent = self.counted[-COUNTED_A_SECOND:]
         return len(recent) == COUNTED_A_SECOND and recent[0].time >= int(now)
 
-    def sieve(self, quiet_width: float | None) -> SampleFilter:
+    def sample_filter(self, quiet_width: float | None) -> SampleFilter:
         return SampleFilter(quiet_width, self.window.samples, self.span is not None)
 
     def fit(self, turn: Turn, clock: Clock) -> bool:
@@ -88,7 +89,7 @@ class Cell:
     def add(self, turn: Turn, quiet_width: float | None, shareable: bool) -> bool:
         """Returns whether the turn counts."""
         self.turns.append(turn)
-        if counts := self.sieve(quiet_width).counts(turn):
+        if counts := self.sample_filter(quiet_width).counts(turn):
             self.counted.append(turn)
         worthwhile = counts and (len(self.counted) == FAIR_TURNS or len(self.counted) >= MIN_TURNS)
         if worthwhile or len(self.turns) % (2 * MIN_TURNS) == 1:
@@ -97,11 +98,11 @@ class Cell:
 
     def judge_again(self, quiet_width: float | None, shareable: bool) -> None:
         if self.turns:
-            self.counted = list(filter(self.sieve(quiet_width).counts, self.turns))
+            self.counted = list(filter(self.sample_filter(quiet_width).counts, self.turns))
             self._review(quiet_width, shareable)
 
     def _review(self, quiet_width: float | None, shareable: bool) -> None:
-        cost = estimate(self.counted or self.turns[:1], self.sieve(quiet_width))
+        cost = estimate(self.counted or self.turns[:1], self.sample_filter(quiet_width))
         self.value = cost.value if len(self.counted) >= FAIR_TURNS else None
         self.blind_spot = self._blind_spot(cost.longest) if shareable else None
         if self.blind_spot:  # it cannot become quiet, so a fair value will do
@@ -148,11 +149,8 @@ def most_urgent(subjects: Sequence[Subject], now: float) -> list[tuple[Subject, 
 
 def _beaten(subjects: Sequence[Subject]) -> set[Subject]:
     """The compiler lines that tables will not show."""
-    lines: dict[object, list[Subject]] = {}
-    for subject in subjects:
-        lines.setdefault(subject.build.job, []).append(subject)
     beaten = set()
-    for rivals in lines.values():
+    for rivals in groups(subjects, lambda subject: subject.build.job):
         streams = [value for rival in rivals if (value := rival.cells[0].value)]
         if len(streams) == len(rivals):
             beaten |= set(rivals) - {rivals[fastest(streams)]}

@@ -57,20 +57,24 @@ class SampleFilter:
         return {i: column[i] for i in positions if self.periodic or column[i] <= limit}
 
 
-def estimate(turns: Sequence[Turn], sieve: SampleFilter, in_time: bool = False) -> Estimate:
+def estimate(turns: Sequence[Turn], sample_filter: SampleFilter, in_time: bool = False) -> Estimate:
     """The cost of a call at the fastest speed that keeps coming back, or its nanoseconds.
 
     A disturbance only slows work down. So does a predictor of the core that has settled badly,
     which lasts until the next interrupt: such slower speeds are in the interval.
     """
-    counted = [turn for turn in turns if sieve.counts(turn)]
-    quiet = [sieve.costs(turn, True, in_time) for turn in counted]
+    counted = [turn for turn in turns if sample_filter.counts(turn)]
+    quiet = [sample_filter.costs(turn, True, in_time) for turn in counted]
     visits = Counter(position for costs in quiet for position in costs)
     known = {position for position, count in visits.items() if count >= MIN_VISITS}
     # Any position may be the one with the periodic work.
-    covered = len(known) == sieve.positions if sieve.periodic else bool(known)
+    covered = len(known) == sample_filter.positions if sample_filter.periodic else bool(known)
     # Samples from a shared core stand in where there are too few others.
-    others = [] if covered else [sieve.costs(t, False, in_time) for t in turns if t not in counted]
+    others = (
+        []
+        if covered
+        else [sample_filter.costs(t, False, in_time) for t in turns if t not in counted]
+    )
     values, peak = _means([*quiet, *others], known if covered else None)
     witnesses = values[: len(counted)] or values
 
@@ -87,9 +91,9 @@ def estimate(turns: Sequence[Turn], sieve: SampleFilter, in_time: bool = False) 
     else:
         doubt = f"{TOO_FEW_SAMPLES} ({visits.total()}, from {len(counted)} turns)"
         low, high = ordered[0], ordered[-1]
-        if sieve.quiet_width and not counted:
+        if sample_filter.quiet_width and not counted:
             # Sharing the core may have slowed the work as much as it slowed the probe.
-            low *= min(min(median(turn.widths) for turn in turns) / sieve.quiet_width, 1)
+            low *= min(min(median(turn.widths) for turn in turns) / sample_filter.quiet_width, 1)
     low, high = min(low, value * (1 - MIN_MARGIN)), max(high, value * (1 + MIN_MARGIN))
     processes = len({turn.process for turn in counted})
     return Estimate(value, low, high, value * peak, visits.total(), processes, doubt)

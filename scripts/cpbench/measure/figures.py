@@ -7,20 +7,16 @@ from msgspec.structs import replace
 
 from cpbench.build.plan import Build
 from cpbench.measure.cells import Cell, Subject
-from cpbench.measure.device import BATCH_STREAM_BYTES, Timing
 from cpbench.measure.estimate import Estimate, estimate
-from cpbench.measure.exact import Count
 from cpbench.measure.footprint import Footprint
-from cpbench.measure.metrics import IMIX, Metric
+from cpbench.measure.metrics import IMIX, Count, Metric
 from cpbench.measure.monitor import ContentionMonitor
-from cpbench.result.schema import WITH_TRANSFERS, Figure
+from cpbench.result.schema import Figure
 
 FOREIGN_CLOCK = "depends on a clock rate that the virtual machine's host sets"
 UNWATCHED = "no probe can watch so long a run"
-NO_PROBE = "no probe can watch a device"
 SHORT_STREAMS = "its streams are too short to hold the periodic work"
 FEW_CALLS = "too few calls to hold its periodic work"
-REPORTED_CLOCK = "at the device's reported clock"
 
 
 def timed_figures(subject: Subject, monitor: ContentionMonitor, doubt: str | None) -> list[Figure]:
@@ -47,43 +43,13 @@ def exact_figures(
         yield from (*exact, *_imix(exact))
 
 
-def device_figures(timing: Timing, megahertz: int) -> Iterator[Figure]:
-    """The median and the range of the samples. Their cycles are time, at a clock not measured."""
-    metric = "decrypt_stream" if timing.decrypting else "stream"
-    scope = [WITH_TRANSFERS] * timing.transfers
-
-    def figure(metric: str, unit: str, values: list[float], scope: list[str]) -> Figure:
-        value, low, high = map(_round, (median(values), min(values), max(values)))
-        return replace(
-            Figure(metric, value, low, high, unit, "timed", "noisy", NO_PROBE),
-            scope=", ".join(scope) or None,
-            length=BATCH_STREAM_BYTES,
-            samples=len(values),
-            launches=1,
-        )
-
-    yield figure(f"{metric}_rate", "Gbit/s", [8 / ns for ns in timing.ns_a_byte], scope)
-    if ghz := megahertz / 1000:
-        cycles = [ghz * ns for ns in timing.ns_a_byte]
-        yield replace(figure(metric, "cycles/byte", cycles, [*scope, REPORTED_CLOCK]), core_ghz=ghz)
-
-
-def with_key_setup(figure: Figure) -> Figure:
-    """For an interface whose every call includes it."""
-    if figure.metric == "message" and not figure.scope:
-        return figure
-    return replace(figure, scope=", ".join(filter(None, ("includes key setup", figure.scope))))
-
-
 def size_figures(build: Build, footprint: Footprint) -> Iterator[Figure]:
-    state, stack, sizes = footprint.state_bytes, footprint.stack_bytes, footprint.sizes
+    state, stack, code = footprint.state_bytes, footprint.stack_bytes, footprint.code_bytes
     adapter = bool(build.job.impl.libraries)
-    ram = None
-    if sizes and stack is not None:
-        ram = state + stack + sizes.variables + (sizes.constants if build.job.target.simavr else 0)
+    ram = None if code is None or stack is None else state + stack + footprint.static_bytes
     for metric, size, scope in (
         ("state_bytes", state, None),
-        ("code_bytes", sizes.code if sizes else None, "adapter only, without its library"),
+        ("code_bytes", code, "adapter only, without its library"),
         ("stack_bytes", stack, None),
         ("ram_bytes", ram, "without its library's static data"),
     ):
@@ -105,8 +71,8 @@ def _exact(count: Count, piece_bytes: int, periodic: bool) -> Figure:
 
 def _cost(cell: Cell, monitor: ContentionMonitor, doubt: str | None) -> Figure:
     metric, clock = cell.metric, monitor.clock
-    cost = estimate(cell.turns, cell.sieve(monitor.quiet_width))
-    value, low, high = (_round(x / metric.divisor) for x in (cost.value, cost.low, cost.high))
+    cost = estimate(cell.turns, cell.sample_filter(monitor.quiet_width))
+    value, low, high = (rounded(x / metric.divisor) for x in (cost.value, cost.low, cost.high))
     figure = Figure(metric.name, value, low, high, metric.unit(clock.unit), clock.basis)
     if clock.unit == "cycles":
         rates = (turn.costs[0] / turn.nanoseconds[0] for turn in cell.counted or cell.turns)
@@ -115,7 +81,7 @@ def _cost(cell: Cell, monitor: ContentionMonitor, doubt: str | None) -> Figure:
 
 
 def _rate(cell: Cell, monitor: ContentionMonitor, doubt: str | None) -> Figure:
-    ns = estimate(cell.turns, cell.sieve(monitor.quiet_width), in_time=True)
+    ns = estimate(cell.turns, cell.sample_filter(monitor.quiet_width), in_time=True)
     value, low, high = (_gigabits(cell.metric, x) for x in (ns.value, ns.high, ns.low))
     figure = Figure("stream_rate", value, low, high, "Gbit/s", "timed")
     return _judged(
@@ -138,13 +104,13 @@ def _judged(figure: Figure, metric: Metric, found: Estimate, doubt: str | None) 
 
 def _sustained(metric: Metric, nanoseconds: Sequence[float]) -> Iterator[Figure]:
     if rates := sorted(_gigabits(metric, ns) for ns in nanoseconds):
-        spread = (_round(median(rates)), rates[0], rates[-1])
+        spread = (rounded(median(rates)), rates[0], rates[-1])
         figure = Figure("sustained_rate", *spread, "Gbit/s", "timed", "noisy", UNWATCHED)
         yield replace(figure, length=metric.length, launches=len(rates))
 
 
 def _gigabits(metric: Metric, nanoseconds: float) -> float:
-    return _round(8 * metric.divisor / nanoseconds)
+    return rounded(8 * metric.divisor / nanoseconds)
 
 
 def _imix(timed: list[Figure]) -> Iterator[Figure]:
@@ -155,7 +121,7 @@ def _imix(timed: list[Figure]) -> Iterator[Figure]:
     if len(parts) == len(IMIX):
         total = sum(weight for _, weight in parts)
         value, low, high = (
-            _round(sum(getattr(figure, end) * weight for figure, weight in parts) / total)
+            rounded(sum(getattr(figure, end) * weight for figure, weight in parts) / total)
             for end in ("value", "low", "high")
         )
         worst = next((figure for figure, _ in parts if figure.doubt), parts[0][0])
@@ -165,5 +131,5 @@ def _imix(timed: list[Figure]) -> Iterator[Figure]:
         )
 
 
-def _round(value: float) -> float:
+def rounded(value: float) -> float:
     return float(f"{value:.5g}")

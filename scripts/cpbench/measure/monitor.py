@@ -10,12 +10,12 @@ from pathlib import Path
 
 from cpbench import paths
 from cpbench.build.plan import Build, plan_stand_in
-from cpbench.discover.host import Cpu
+from cpbench.catalog.target import Target
+from cpbench.cpus import Cpu
 from cpbench.measure.estimate import Estimate, SampleFilter, estimate
 from cpbench.measure.metrics import prepare
 from cpbench.measure.quiet import WITNESSES, QuietWidth
 from cpbench.measure.samples import Clock, ClockBasis, Turn, convert
-from cpbench.model import Target
 from cpbench.runner.launch import launch
 from cpbench.runner.protocol import Runner, Timer, Window, Workload
 
@@ -114,7 +114,7 @@ class ContentionMonitor:
         width, last = self.quiet.width, self.quiet_width or -1
         if self.clock.sees_contention and abs(width - last) > WIDTH_STEP * width:
             self.quiet_width = width
-        quiet = self._sieve.counts(turn)
+        quiet = self._sample_filter.counts(turn)
         self.surveys += 1
         self.quiet_surveys += quiet
         if turn.costs and (quiet or not self._chain):
@@ -126,7 +126,7 @@ class ContentionMonitor:
         """The measured cost of the known chain over its true cost, less 1."""
         if not self.clock.sees_contention:
             return None
-        cost = estimate(self._chain, self._sieve)
+        cost = estimate(self._chain, self._sample_filter)
         true_cost = CHAIN_BYTES * CHAIN_CYCLES_PER_BYTE
         value, low, high = (x / true_cost - 1 for x in (cost.value, cost.low, cost.high))
         return replace(cost, value=value, low=low, high=high)
@@ -143,7 +143,7 @@ class ContentionMonitor:
         return None
 
     @property
-    def _sieve(self) -> SampleFilter:
+    def _sample_filter(self) -> SampleFilter:
         return SampleFilter(self.quiet_width, SURVEY_SAMPLES)
 
     def _time_chain(self, clock: Clock) -> Turn:

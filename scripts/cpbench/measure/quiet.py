@@ -15,10 +15,11 @@ from statistics import median
 
 import msgspec
 
-from cpbench.discover.host import Cpu, busy_seconds
-from cpbench.files import read_toml, replace_file
+from cpbench import paths
+from cpbench.cpus import Cpu, busy_seconds
+from cpbench.files import replace_file
 from cpbench.measure.samples import QUIET, Turn
-from cpbench.model import Record
+from cpbench.toml_file import TomlTable, read_toml
 
 # A core reaches a little less than its nominal width on the probe, and a shared one far less.
 # But Zen 3 has a slow state at 93%, so where the true width has been seen, little less will do.
@@ -32,7 +33,7 @@ WITNESSES = 3
 HALVED, MAX_ABOVE = 0.6, 0.01
 
 
-class Core(Record, frozen=True):
+class Core(TomlTable, frozen=True):
     name: str
     signatures: tuple[str, ...]
     width: int | None = None
@@ -40,14 +41,14 @@ class Core(Record, frozen=True):
     threads: int = 2
 
 
-class _CoreFile(Record, frozen=True):
+class _CoreFile(TomlTable, frozen=True):
     cores: tuple[Core, ...]
 
 
 def known_core(cpu: Cpu) -> Core | None:
     if cpu.kind == "E-core":  # it has the signature of the P-cores beside it
         return Core("Intel E-core", (), threads=1)
-    cores = read_toml(Path(__file__).with_name("cores.toml"), _CoreFile).cores
+    cores = read_toml(paths.FRAMEWORK / "clock" / "cores.toml", _CoreFile).cores
     return next(
         (c for c in cores if any(fnmatchcase(cpu.signature, s) for s in c.signatures)), None
     )

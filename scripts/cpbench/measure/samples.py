@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import median
+from statistics import fmean, median
 from typing import Literal
 
 from cpbench.runner.protocol import OPEN, Gate, Reading, Timer
@@ -106,6 +106,6 @@ def convert(
 
 
 def _typical(values: Sequence[int]) -> float:
-    """The mean without the top tenth. A median would be a whole step of a coarse timer."""
+    """Returns the mean without the top tenth. A median would be a whole step of a coarse timer."""
     kept = sorted(values)[: len(values) - len(values) // 10]
-    return sum(kept) / max(len(kept), 1)
+    return fmean(kept or [0])

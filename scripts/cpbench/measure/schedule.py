@@ -125,7 +125,7 @@ class Schedule:
         with ExitStack() as brief:
             if cell.metric.workload == Workload.AGILITY:
                 runner = self._launch(subject, brief)
-                runner.open_crowd(agility_states(subject.state_bytes))
+                runner.open_state_pool(agility_states(subject.state_bytes))
             else:
                 if (subject, process) not in self._runners:
                     self._runners[subject, process] = self._launch(subject, self._alive)

@@ -2,8 +2,8 @@
 
 import random
 
+from cpbench.catalog.cipher import Cipher
 from cpbench.measure.metrics import Metric
-from cpbench.model import Cipher
 from cpbench.runner.protocol import Runner, Workload
 
 # What a packet costs depends on where its counter starts, if anything is cached.

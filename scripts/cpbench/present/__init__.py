@@ -1,1 +1,1 @@
-"""Results in, words and tables for people out."""
+"""Results in, tables and charts for people out."""

@@ -1,42 +1,33 @@
 """What `bench` and `verify` print on the terminal. `show` has the rest."""
 
-import fnmatch
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
 from msgspec import structs
 
-from cpbench.result.query import is_tied, speed_up
-from cpbench.result.rows import find
-from cpbench.result.schema import TOO_FEW_SAMPLES, Entry, Figure, Result
-from cpbench.show.cells import (
-    ABSENT,
-    CONSTANT_TIME,
-    COSTS,
-    SPEEDS,
-    TIE_NOTE,
-    Table,
-    Timed,
-    amount,
-    grouped,
-    interval,
-    key_and_iv,
-    name,
-    number,
-    only_columns,
-    plain_name,
-    rank,
+from cpbench.grouping import grouped
+from cpbench.present.formats import paragraphs, text_table
+from cpbench.present.table import ABSENT, Cell, Table, plain, rank
+from cpbench.present.tables import (
+    Group,
+    by_scope,
+    describe,
+    finish,
+    headline_table,
+    peers,
+    row_name,
+    title,
 )
-from cpbench.show.devices import on_device
-from cpbench.show.formats import paragraphs, text_table
-from cpbench.show.headlines import across_targets, by_scopes, caveats
-from cpbench.show.outcome import origins, statuses, timed_line
-from cpbench.show.tables import describe, groups, left_out_notes, subject
+from cpbench.present.terms import amount, interval, number, short_label
+from cpbench.present.verdicts import CONSTANT_TIME, origins, statuses
+from cpbench.result.archive import Point, merge
+from cpbench.result.query import MEASURED
+from cpbench.result.ranking import baseline, gain, headlines, order
+from cpbench.result.schema import TOO_FEW_SAMPLES, Entry, Result
 
 COLUMNS = 100
 BUSY_SHARE = 0.2  # a core that is quiet more often than this was only given too little time
-METRICS = ("stream", "packet576", "decrypt_block")
+COMPARED = ("stream", "packet576", "decrypt_block")
 BASELINES = ("lib-openssl", "lib-*", "ref")
 
 
@@ -49,7 +40,7 @@ class Summary:
         self._shown: set[tuple[str, str, str]] = set()
 
     def figures(self, result: Result) -> str:
-        """The tables of the entries that no earlier call has had."""
+        """Returns the tables of the entries that no earlier call has had."""
         entries = tuple(entry for entry in result.entries if _key(entry) not in self._shown)
         new = structs.replace(result, entries=entries)
         made = _overview(new) if self._overview and self._shown else tables(new)
@@ -66,7 +57,7 @@ class Summary:
             made = (table for table in (origins(result), statuses(result)) if table.rows)
             return paragraphs(_busy(result), COLUMNS) + "\n".join(map(text_table, made))
         failures = (
-            f"FAILED: {entry.cipher}/{plain_name(entry)} on {entry.target}: {entry.reason}"
+            f"FAILED: {entry.cipher}/{entry.name} on {entry.target}: {entry.reason}"
             for entry in result.entries
             if entry.status == "failed"
         )
@@ -74,98 +65,58 @@ class Summary:
 
 
 def tables(result: Result) -> Iterator[Table]:
-    for group in groups(result, merge_exact=True):
-        first = group[0][0]
-        if first.device:
-            made = on_device(subject(group), group, brief=True)
-        elif any(figure.quality for _, line in group for figure in line.figures):
-            made = (_side_by_side(subject(group), peers) for peers in by_scopes(group))
+    for group in peers(result, merge_exact=True):
+        if group[0].place.device:
+            yield headline_table(group, ())
+        elif any(point.figure.quality for point in group[0].points):
+            yield from map(_side_by_side, by_scope(group))
         else:
-            made = across_targets(subject(group), group)
-        for table in made:
-            title = f"{table.title}; {key_and_iv(first)}"
-            yield replace(table, title=title, notes=[*table.notes, *left_out_notes(group)])
+            yield headline_table(group, ("code", "ram"), with_targets=True)
 
 
-def _side_by_side(title: str, timed: Timed) -> Table:
-    """The long stream, and beside it the 576-byte packet or a block cipher's decryption."""
-    names = [plain_name(entry) for entry, _ in timed]
-    baseline = _baseline(timed)
-    headings, columns = ["implementation"], [[name(entry) for entry, _ in timed]]
-    present: list[Figure] = []
-    for metric in METRICS:
-        figures = [find(line, metric) for _, line in timed]
-        if found := [figure for figure in figures if figure]:
-            present += found
-            label = (SPEEDS | COSTS)[metric].removesuffix(" a block")
-            unit = "" if found[0].unit == present[0].unit else f"\n{found[0].unit}/block"
-            headings += (label + unit, "interval", "speed-up")
-            base = figures[names.index(baseline)]
-            columns += map(list, zip(*(_cells(f, found, base) for f in figures), strict=True))
-    columns.append([line.constant_time.verdict for _, line in timed])
-
-    text = "".join(cell for column in columns[1:] for cell in column)
-    notes = [f"Speed-ups are over {baseline}."] if len(timed) > 1 else []
-    notes += ["* noisy."] if "*" in text else []
-    notes += [TIE_NOTE] if "=" in text else []
-    scope = f", {present[0].scope}" if present[0].scope else ""
-    table = Table(
-        f"{title}: {present[0].unit}{scope} ({present[0].basis})",
-        [*headings, CONSTANT_TIME],
-        "l" + "r" * (len(headings) - 1) + "l",
-        list(zip(*columns, strict=True)),
-        [*filter(None, [" ".join(notes)]), *caveats(timed)],
-    )
-    if len(timed) > 1:
-        return table
-    return only_columns(table, [i for i, each in enumerate(table.columns) if each != "speed-up"])
-
-
-def _baseline(timed: Timed) -> str:
-    """Returns the first of BASELINES, or else the slowest row. A quiet one comes first."""
-    lines = {plain_name(entry): line for entry, line in timed}
-
-    def noisy(candidate: str) -> int:
-        figures = (find(lines[candidate], metric) for metric in METRICS)
-        return sum(figure.quality == "noisy" for figure in figures if figure)
-
-    named = [each for pattern in BASELINES for each in fnmatch.filter(lines, pattern)]
-    return min((*named, *reversed(lines)), key=noisy)
-
-
-def _cells(figure: Figure | None, column: Sequence[Figure], base: Figure | None) -> list[str]:
-    if not figure:
-        return [ABSENT] * 3
-    ratio = speed_up(figure, base) if base else None
-    tie = "=" if is_tied(figure, column) else ""
-    return [_marked(figure) + tie, interval(figure), number(ratio) if ratio else ABSENT]
+def _side_by_side(group: Group) -> Table:
+    """Sets the long stream beside the 576-byte packet, or beside a block cipher's decryption."""
+    columns = [{record.name: record.find(metric) for record in group} for metric in COMPARED]
+    firsts = [next(filter(None, column.values()), None) for column in columns]
+    over = baseline(BASELINES, [record.name for record in group], columns)
+    lead = (next(filter(None, firsts), None) or group[0].points[0]).figure
+    heading = title(group, ", ".join(filter(None, (lead.unit, lead.scope))), lead.basis)
+    table = plain(heading, ["implementation"], ([row_name(r.current.entry)] for r in group))
+    for column, first in zip(columns, firsts, strict=True):
+        if not first:
+            continue
+        points = list(column.values())
+        rank(cells := list(map(_cell, points)), points)
+        unit = "" if first.figure.unit == lead.unit else f"{first.figure.unit}/block"
+        table.add_column(Cell(short_label(first.figure.metric), unit, style="figure"), cells)
+        spans = [Cell(interval(point.figure) if point else ABSENT) for point in points]
+        table.add_column(Cell("interval", style="figure"), spans)
+        if len(group) > 1:
+            gains = (gain(point, column[over]) for point in points)
+            ratios = [Cell(number(ratio) if ratio else ABSENT) for ratio in gains]
+            table.add_column(Cell("speed-up", style="figure"), ratios)
+    table.remarks += [f"Speed-ups are over {over}."] if len(group) > 1 else []
+    return finish(table, group)
 
 
 def _overview(result: Result) -> Iterator[Table]:
-    """One row for each target but the host's: its lowest figure for the first cipher."""
-    timed = [(e, line) for e in result.entries if e.status != "failed" and (line := timed_line(e))]
-    timed = [(entry, line) for entry, line in timed if entry.target != "native"]
-    timed = [(entry, line) for entry, line in timed if entry.cipher == timed[0][0].cipher]
+    """Has a row for each target but the host's: its best figure for the first cipher."""
+    timed = [r for group in peers(result) for r in group if r.place.target != "native"]
+    timed = [r for r in timed if not r.failed and r.cipher == timed[0].cipher and headlines(r)]
     rows, notes = [], list[str]()
-    for target, pairs in grouped(timed, lambda pair: pair[0].target).items():
-        metric = "stream_rate" if pairs[0][0].device else "stream"
-        found = ((figure, e, line) for e, line in pairs if (figure := find(line, metric)))
-        if best := min(found, key=lambda triple: rank(triple[0]), default=None):
-            stream, entry, line = best
-            packet = find(line, "packet576", basis=stream.basis)
-            figures = _marked(stream), _marked(packet) if packet else ABSENT
-            unit = f"{stream.unit} ({stream.basis})"
-            rows.append([target, name(entry), *figures, unit, line.constant_time.verdict])
-            notes += (f"{target}: {note}" for note in (entry.device, stream.scope) if note)
+    for target, records in grouped(timed, lambda record: record.place.target).items():
+        best = min(records, key=lambda record: order(headlines(record)[0]))
+        lead = headlines(best)[0]
+        figures = _cell(lead), _cell(best.find("packet576", lead.method))
+        unit = f"{lead.figure.unit} ({lead.figure.basis})"
+        rows.append((target, row_name(lead.entry), *figures, unit, best.constant_time.verdict))
+        notes += (f"{target}: {note}" for note in (best.place.device, lead.figure.scope) if note)
     if rows:
-        noisy = ["* noisy"] if any("*" in row[2] + row[3] for row in rows) else []
-        yield Table(
-            f"{timed[0][0].cipher} on the other targets: the lowest figure of each",
-            ["target", "implementation", "stream", "576 B", "unit", CONSTANT_TIME],
-            "llrrll",
-            rows,
-            [*noisy, *notes],
-        )
+        heading = f"{timed[0].cipher} on the other targets: the best figure of each"
+        headings = "target", "implementation", "stream", "576 B", "unit", CONSTANT_TIME
+        table = plain(heading, headings, rows, "llrr")
+        table.remarks = notes
+        yield table
 
 
 def _skips(result: Result) -> Iterator[str]:
@@ -177,9 +128,9 @@ def _skips(result: Result) -> Iterator[str]:
 
 
 def _busy(result: Result) -> Iterator[str]:
-    """One line, if sharing has cost most of the long streams their quiet figure."""
-    streams = [find(timed_line(entry), "stream") for entry in result.entries]
-    doubts = [f.doubt or "" for f in streams if f and f.basis in ("counter", "calibrated")]
+    """Yields one line, if sharing has cost most of the long streams their quiet figure."""
+    streams = (record.find("stream", MEASURED) for record in merge([result]).records)
+    doubts = [point.figure.doubt or "" for point in streams if point]
     share = result.clock.quiet_share if result.clock else None
     starved = sum(doubt.startswith(TOO_FEW_SAMPLES) for doubt in doubts)
     if share is not None and share < BUSY_SHARE and 2 * starved > len(doubts):
@@ -189,9 +140,11 @@ def _busy(result: Result) -> Iterator[str]:
         )
 
 
-def _marked(figure: Figure) -> str:
-    return amount(figure) + ("*" if figure.quality == "noisy" else "")
+def _cell(point: Point | None) -> Cell:
+    if not point:
+        return Cell(ABSENT)
+    return Cell(amount(point.figure), flags=("noisy",) if point.figure.noisy else ())
 
 
 def _key(entry: Entry) -> tuple[str, str, str]:
-    return entry.target, entry.cipher, plain_name(entry)
+    return entry.target, entry.cipher, entry.name

@@ -1,1 +1,1 @@
-"""The result file: one self-describing JSON file for each run."""
+"""Result files, and the one layer that decides best line, rank, tie, ratio and merge."""

@@ -1,21 +1,79 @@
 """Compares figures of the same work: which is best, which are tied, and by how much they differ."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
 
-from cpbench.result.schema import Figure
+from cpbench.result.schema import Entry, Figure, Line
 
 # Closer than quiet figures repeat. Among such compiler lines the first is shown, so that the
 # choice, and with it every other metric of the row, does not flip from run to run.
 SAME_LINE = 0.01
 
 
+@dataclass(frozen=True, order=True, slots=True)
+class Method:
+    """The bases whose figures may share a table."""
+
+    order: int
+    name: str
+    meaning: str
+
+
+MEASURED = Method(0, "measured", "Core cycles, timed on the real CPU.")
+TIMED = Method(1, "wall-clock", "Time on the real machine. It depends on the clock rate.")
+SIMULATED = Method(
+    2, "simulated", "Exact cycles from a simulator of the part. No hardware was run."
+)
+MODELLED = Method(3, "modelled", "Not measured: an estimate from a model of the core's pipeline.")
+COUNTED = Method(4, "counted", "Instructions counted under an emulator. These are not cycles.")
+SIZE = Method(5, "size", "Bytes, counted exactly.")
+METHODS = (MEASURED, TIMED, SIMULATED, MODELLED, COUNTED, SIZE)
+
+_BY_BASIS = {
+    "counter": MEASURED,
+    "calibrated": MEASURED,
+    "timed": TIMED,
+    "simulated": SIMULATED,
+    "modelled": MODELLED,
+    "counted": COUNTED,
+}
+
+
+def method_of(figure: Figure) -> Method:
+    return SIZE if figure.unit == "bytes" else _BY_BASIS[figure.basis]
+
+
+def work(figure: Figure) -> tuple[object, ...]:
+    """Only figures for which this is equal may be compared."""
+    return figure.metric, figure.length, figure.unit, method_of(figure), figure.scope
+
+
 def higher_is_better(unit: str) -> bool:
     return unit.endswith("/s")
 
 
+def cost(figure: Figure) -> float:
+    """Sorts the best first."""
+    return -figure.value if higher_is_better(figure.unit) else figure.value
+
+
 def fastest(costs: Sequence[float]) -> int:
-    """The position of the compiler line to show, given the cost of each."""
+    """Returns the position of the compiler line to show, given the cost of each."""
     return next(i for i, cost in enumerate(costs) if cost <= min(costs) * (1 + SAME_LINE))
+
+
+def shown_line(entry: Entry) -> Line | None:
+    """Returns the line that was fastest on the long stream, or else one that tells the status."""
+    lines = [line for line in entry.lines if line.status == entry.status]
+    streams = (
+        (line, next((f for f in line.figures if f.metric == "stream"), None)) for line in lines
+    )
+    if timed := [(line, stream) for line, stream in streams if stream]:
+        values = [stream.value for _, stream in timed]
+        exact = not any(stream.quality for _, stream in timed)
+        return timed[values.index(min(values)) if exact else fastest(values)][0]
+    return lines[0] if lines else None
 
 
 def beats(one: Figure, other: Figure) -> bool:
@@ -29,15 +87,29 @@ def is_tied(figure: Figure, column: Sequence[Figure]) -> bool:
 
 
 def is_best(figure: Figure, column: Sequence[Figure]) -> bool:
-    """A noisy figure never is. Several can be, and are then tied."""
-    return figure.quality != "noisy" and not any(beats(other, figure) for other in column)
+    """A noisy figure is never best. Several others can be, and are then tied."""
+    return not figure.noisy and not any(beats(other, figure) for other in column)
 
 
 def speed_up(figure: Figure, baseline: Figure) -> float | None:
-    """None if either is noisy, or has no cost at all."""
-    if "noisy" in (figure.quality, baseline.quality):
+    """Returns None if either figure is noisy, or has no cost at all."""
+    if figure.noisy or baseline.noisy:
         return None
     over, under = baseline.value, figure.value
     if higher_is_better(figure.unit):
         over, under = under, over
     return over / under if 0 < over < 1e12 * under else None
+
+
+def ratio(a: Figure, b: Figure) -> tuple[float, float, float]:
+    """Returns B over A, and its interval. It is infinite where A is 0 and B is not.
+
+    The interval joins the far ends of both, which assumes nothing of their errors' shapes.
+    """
+    return _over(b.value, a.value), _over(b.low, a.high), _over(b.high, a.low)
+
+
+def _over(top: float, bottom: float) -> float:
+    if bottom:
+        return top / bottom
+    return inf if top else 1.0

@@ -5,13 +5,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from cpbench.model import Status
-
 FORMAT = "cpbench-result"
 FORMAT_VERSION = 1
 WITH_TRANSFERS = "with transfers"
 TOO_FEW_SAMPLES = "too few quiet samples"  # how the doubt of a figure from a busy host begins
 
+Status = Literal["verified", "unverified", "failed", "skipped"]
 Basis = Literal["counter", "calibrated", "timed", "simulated", "modelled", "counted"]
 Amount = Annotated[float, Meta(ge=0)] | Annotated[int, Meta(ge=0)]
 
@@ -31,10 +30,14 @@ class Figure(Struct, frozen=True, omit_defaults=True):
     launches: int | None = None
     core_ghz: float | None = None
 
+    @property
+    def noisy(self) -> bool:
+        return self.quality == "noisy"
 
-def has_transfers(figure: Figure) -> bool:
-    """Whether a device's figure includes the copies to it and back."""
-    return (figure.scope or "").startswith(WITH_TRANSFERS)
+    @property
+    def has_transfers(self) -> bool:
+        """Whether a device's figure includes the copies to it and back."""
+        return (self.scope or "").startswith(WITH_TRANSFERS)
 
 
 class ConstantTime(Struct, frozen=True):
@@ -72,6 +75,18 @@ class Entry(Struct, frozen=True):
     checks_left_out: dict[str, int] = {}  # on a slow target, without --full
     origin: str | None = None  # of added code: its format, and how its cipher was found
     device: str | None = None  # on a target that has one: its name, which says if it is not a GPU
+
+    @property
+    def name(self) -> str:
+        return f"{self.impl}:{self.variant}" if self.variant else self.impl
+
+    @property
+    def sizes(self) -> str:
+        return f"{self.key_bits}-bit key" + (f", {self.iv_bits}-bit IV" if self.iv_bits else "")
+
+    @property
+    def failed(self) -> bool:
+        return self.status == "failed"
 
 
 class Machine(Struct, frozen=True):

@@ -110,7 +110,11 @@ def _header(text: str) -> _Header:
 
 def _hint(text: str) -> str:
     rows = text.lstrip().startswith("[") and '"metric"' in text[:2000]
-    return "; these look like rows from `cpbench show`, so give the file they came from" * rows
+    return (
+        "; these look like rows from `cpbench show`, so give the file they came from"
+        if rows
+        else ""
+    )
 
 
 def result_files(places: Iterable[Path]) -> list[Path]:

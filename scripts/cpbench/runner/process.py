@@ -31,7 +31,7 @@ class RunnerError(Exception):
 
 
 @dataclass(frozen=True)
-class Tape:
+class Transcript:
     sent: bytearray = field(default_factory=bytearray)
     received: bytearray = field(default_factory=bytearray)
 
@@ -49,7 +49,7 @@ class Process:
         self._unsent = bytearray()
         self._received = bytearray()
         self._printed = b""
-        self._tape: Tape | None = None
+        self._transcript: Transcript | None = None
         self._line, far_end = socket.socketpair()
         self._line.setblocking(False)
         self._output, far_output = os.pipe()
@@ -89,22 +89,22 @@ class Process:
     def send(self, data: bytes) -> None:
         """Only queues: many requests share one round trip."""
         self._unsent += data
-        if self._tape:
-            self._tape.sent.extend(data)
+        if self._transcript:
+            self._transcript.sent.extend(data)
 
-    def record(self) -> Tape:
-        self._tape = Tape()
-        return self._tape
+    def record(self) -> Transcript:
+        self._transcript = Transcript()
+        return self._transcript
 
     def stop_recording(self) -> None:
-        self._tape = None
+        self._transcript = None
 
-    def repeats(self, tape: Tape) -> bool:
+    def repeats(self, transcript: Transcript) -> bool:
         """Whether it gives the recorded replies, promptly, to the recorded requests."""
-        self.send(bytes(tape.sent))
+        self.send(bytes(transcript.sent))
         try:
-            for start in range(0, len(tape.received), REPLAY_BYTES):
-                expected = tape.received[start : start + REPLAY_BYTES]
+            for start in range(0, len(transcript.received), REPLAY_BYTES):
+                expected = transcript.received[start : start + REPLAY_BYTES]
                 if self.receive(len(expected), "", REPLAY_SECONDS) != expected:
                     return False
         except RunnerError:
@@ -121,13 +121,13 @@ class Process:
                 self._read_output()
             if self._line.fileno() in ready:
                 if not self._exchange():
-                    raise RunnerError(self._obituary(doing))
+                    raise RunnerError(self._cause_of_death(doing))
             elif time.monotonic() > deadline:
                 raise RunnerError(f"hung in {doing}: no answer in {timeout:.0f} seconds")
         data = bytes(self._received[:length])
         del self._received[:length]
-        if self._tape:
-            self._tape.received.extend(data)
+        if self._transcript:
+            self._transcript.received.extend(data)
         return data
 
     def close(self) -> None:
@@ -170,7 +170,7 @@ class Process:
             return f"exited with status {status}"
         return f"crashed ({signal.strsignal(-status) or f'signal {-status}'})"
 
-    def _obituary(self, doing: str) -> str:
+    def _cause_of_death(self, doing: str) -> str:
         fate = self._fate()
         with suppress(BlockingIOError):
             self._printed += os.read(self._output, 1 << 16)

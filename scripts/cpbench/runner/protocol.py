@@ -6,9 +6,9 @@ from enum import IntEnum
 from itertools import takewhile
 from typing import NamedTuple
 
+from cpbench.catalog.job import Job
 from cpbench.errors import printable
-from cpbench.model import Job
-from cpbench.runner.process import Process, RunnerError, Tape
+from cpbench.runner.process import Process, RunnerError, Transcript
 
 MAX_TEXT = 1000
 LONG_END_BYTES = 4096
@@ -83,7 +83,7 @@ class Runner:
         self.process = process
         self.arena_bytes, self.margin = target.arena_bytes, target.margin_bytes
         self.piece = target.piece_bytes - target.piece_bytes % job.call_bytes  # in one call
-        self._unit = cipher.block_bytes if cipher.kind == "block" else 1
+        self._unit, self._calls = cipher.kind.unit(cipher), cipher.kind.calls
         self._decrypting = False
         self._timeout = target.timeout_seconds
         self.warnings: set[str] = set()
@@ -129,8 +129,7 @@ class Runner:
         self._queue(b"i", "set_iv", offset, length)
 
     def process_text(self, out: int, source: int, length: int) -> None:
-        doing = "process" if self._unit == 1 else "decrypt" if self._decrypting else "encrypt"
-        self._queue(b"t", doing, out, source, length // self._unit)
+        self._queue(b"t", self._calls[self._decrypting], out, source, length // self._unit)
 
     def packet(self, iv: int, iv_bytes: int, out: int, source: int, length: int) -> None:
         self._queue(b"p", "packet", iv, iv_bytes, out, source, length)
@@ -172,7 +171,7 @@ class Runner:
     ) -> None:
         self._queue(b"s", "the harness", out, source, pool.start, len(pool), key_bytes, iv_bytes)
 
-    def open_crowd(self, states: int) -> int:
+    def open_state_pool(self, states: int) -> int:
         """Opens and keys more states, once. Returns the heap that they took."""
         doing = f"setting up {states} states"
         self._begin(b"c", doing, states)
@@ -210,11 +209,11 @@ class Runner:
         self._begin(request, doing, *arguments)
         return [self._text(doing) for _ in range(texts)], self._end(request, doing, numbers)
 
-    def repeats(self, tape: Tape) -> bool:
+    def repeats(self, transcript: Transcript) -> bool:
         """Whether it gives the recorded replies. A failure does not say which request it was."""
         self._queue(b"h", "the harness")
         self.collect()
-        return self.process.repeats(tape)
+        return self.process.repeats(transcript)
 
     def quit(self) -> None:
         self._queue(b"q", "close")

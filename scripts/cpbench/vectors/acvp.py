@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from cpbench.errors import printable
-from cpbench.toml_text import MAX_NESTING, nested_too_deep
+from cpbench.files import MAX_NESTING
 from cpbench.vectors.names import PLAIN_MODES, Subject, mode_in, name_in
 from cpbench.vectors.scan import CUT_OFF, MONTE_CARLO, Line, Record
 from cpbench.vectors.vector import MAX_VECTORS, Entry, FormatError, Unusable
@@ -149,9 +149,21 @@ def _parse(text: str) -> object:
         raise FormatError(error.lineno, problem) from None
     except RecursionError:
         raise too_deep from None
-    if nested_too_deep(document):
+    if _nested_too_deep(document):
         raise too_deep
     return document
+
+
+def _nested_too_deep(document: object) -> bool:
+    level = [document]
+    for _ in range(MAX_NESTING):
+        level = [
+            inner
+            for outer in level
+            if isinstance(outer, dict | list)
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+        ]
+    return any(isinstance(inner, dict | list) for inner in level)
 
 
 def _objects(value: object, name: str) -> list[Json]:

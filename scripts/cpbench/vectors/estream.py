@@ -1,4 +1,4 @@
-"""Reads and writes the format of eSTREAM's vector files, and reads NESSIE's, its parent."""
+"""Reads the format of eSTREAM's vector files, and reads NESSIE's, its parent."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -17,10 +17,7 @@ from cpbench.vectors.vector import (
     FormatError,
     Unusable,
     Vector,
-    xor_digest,
 )
-
-__all__ = ["DIGEST_BYTES", "Vector", "format_vector", "shared_vectors", "xor_digest"]
 
 # These see a line's start only, with each run of white space made one space.
 _HEADING = re.compile(r"(.*vector ?#) ?([0-9]+) ?:", re.IGNORECASE)
@@ -164,20 +161,3 @@ def _piece(line: Line) -> tuple[int, bytes]:
     if not piece or len(piece) != last + 1 - first:
         raise FormatError(line.number, f"{line.label} has {len(piece)} bytes; {CUT_OFF}")
     return first, piece
-
-
-def format_vector(vector: Vector) -> str:
-    fields = [("key", vector.key), *([("IV", vector.iv)] if vector.iv else [])]
-    if vector.digest is None:
-        fields += [("plaintext", vector.text), ("ciphertext", vector.expected[0][1])]
-    else:
-        fields += [(f"stream[{at}..{at + len(piece) - 1}]", piece) for at, piece in vector.expected]
-        fields += [("xor-digest", vector.digest)]
-
-    title, number = vector.name.rsplit(" ", 1)
-    lines = [f"{title}{number:>3}:"]
-    for label, value in fields:
-        rows = value.hex(" ", -16).upper().split(" ")
-        lines.append(f"{label:>28} = {rows[0]}".rstrip())
-        lines += (" " * 31 + row for row in rows[1:])
-    return "\n".join(lines) + "\n"

@@ -5,22 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cpbench.catalog.cipher import Cipher
 from cpbench.errors import UserError, printable
-from cpbench.model import Cipher
 from cpbench.paths import short
 from cpbench.vectors.matching import Matcher, adapted
 from cpbench.vectors.names import Subject
-from cpbench.vectors.reading import in_file, read_given
-from cpbench.vectors.vector import (
-    MAX_TOTAL_BYTES,
-    Entry,
-    FormatError,
-    Unusable,
-    Vector,
-    VectorFile,
-)
-
-__all__ = ["Choice", "VectorFile", "choose", "read_given"]
+from cpbench.vectors.reading import in_file
+from cpbench.vectors.vector import MAX_TOTAL_BYTES, Entry, FormatError, Unusable, Vector, VectorFile
 
 _LISTED = 8
 

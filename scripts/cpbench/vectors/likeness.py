@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum, auto
 
-from cpbench.model import Cipher
+from cpbench.catalog.cipher import Cipher
 from cpbench.vectors.estream import shared_vectors
 from cpbench.vectors.vector import Vector
 
@@ -23,7 +23,7 @@ class Likeness(Enum):
     UNKNOWN = auto()
 
 
-class Yardstick:
+class SharedOutputs:
     def __init__(self, cipher: Cipher) -> None:
         self._first_block = cipher.block_bytes if cipher.counter else 0
         self._outputs: dict[tuple[bytes, bytes, bytes], bytes] = {}

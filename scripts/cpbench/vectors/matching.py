@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from cpbench import paths
-from cpbench.model import Cipher, Counter
-from cpbench.vectors.likeness import Likeness, Yardstick, mirrored
+from cpbench.catalog.cipher import Cipher, Counter
+from cpbench.vectors.likeness import Likeness, SharedOutputs, mirrored
 from cpbench.vectors.names import Subject, algorithm, mode_in
-from cpbench.vectors.vector import MAX_STREAM_BYTES, Entry, FormatError, Vector
+from cpbench.vectors.vector import Entry, FormatError, Vector
 
 ESTREAM_COUNTER = Counter(offset=0, bytes=4, order="little")
 _STANDARD_CTR = re.compile(r"[0-9]{3}\W?ctr", re.IGNORECASE)  # as we and OpenSSL name it
@@ -23,7 +23,7 @@ class Use:
 class Matcher:
     def __init__(self, ciphers: Sequence[Cipher]) -> None:
         self._ciphers = list({cipher.name: cipher for cipher in ciphers}.values())
-        self._yardsticks: dict[str, Yardstick] = {}
+        self._shared: dict[str, SharedOutputs] = {}
 
     def uses(self, group: Sequence[Entry]) -> list[Use] | str:
         """For entries of one subject and one size of key and IV: who takes them, or why nobody."""
@@ -52,13 +52,13 @@ class Matcher:
         return [*map(Use, likely), *strangers] or self._why_not(entry, named, likeness)
 
     def _likeness(self, cipher: Cipher, group: Sequence[Entry], mirror: bool = False) -> Likeness:
-        if cipher.name not in self._yardsticks:
-            self._yardsticks[cipher.name] = Yardstick(cipher)
+        if cipher.name not in self._shared:
+            self._shared[cipher.name] = SharedOutputs(cipher)
         vectors = (entry.vector for entry in group if not entry.seek)
-        return self._yardsticks[cipher.name].likeness(map(mirrored, vectors) if mirror else vectors)
+        return self._shared[cipher.name].likeness(map(mirrored, vectors) if mirror else vectors)
 
     def _is_mirrored(self, cipher: Cipher, group: Sequence[Entry]) -> bool:
-        single = cipher.kind == "block" and group[0].subject.block_bytes is not None
+        single = not group[0].vector.iv and group[0].subject.block_bytes is not None
         return single and self._likeness(cipher, group, mirror=True) is Likeness.SAME
 
     def _why_not(self, entry: Entry, named: list[Cipher], likeness: dict[str, Likeness]) -> str:
@@ -76,27 +76,9 @@ class Matcher:
 
 
 def adapted(entry: Entry, use: Use) -> Vector | str:
-    """The vector as the cipher takes it, or why it cannot."""
-    cipher, vector = use.cipher, entry.vector
-    if cipher.kind == "block":
-        if len(vector.text) % cipher.block_bytes or entry.seek:
-            return "with a text that is not whole blocks"
-        return mirrored(vector) if use.mirrors else vector
-
-    iv = vector.iv.ljust(cipher.iv_bytes, b"\0") if entry.subject.pads_iv else vector.iv
-    skip = entry.seek
-    if counter := cipher.counter:
-        blocks, skip = divmod(entry.seek, cipher.block_bytes)
-        if width := entry.subject.counter_bytes:
-            last = blocks + max(skip + len(vector.text) - 1, 0) // cipher.block_bytes
-            theirs = _big_endian(min(width, len(iv)), len(iv))
-            if _advanced(iv, theirs, last) != _advanced(iv, counter, last):
-                return "in which a narrower counter wraps"
-        iv = _advanced(iv, counter, blocks)
-    if skip + len(vector.text) > MAX_STREAM_BYTES:
-        return f"past the limit of {MAX_STREAM_BYTES >> 20} MiB into the stream"
-    expected = tuple((skip + offset, piece) for offset, piece in vector.expected)
-    return replace(vector, iv=iv, text=bytes(skip) + vector.text, expected=expected)
+    """Returns the vector as the cipher takes it, or why it cannot."""
+    entry = replace(entry, vector=mirrored(entry.vector)) if use.mirrors else entry
+    return use.cipher.kind.adapted(entry, use.cipher)
 
 
 def _is_ours(cipher: Cipher) -> bool:
@@ -104,19 +86,13 @@ def _is_ours(cipher: Cipher) -> bool:
 
 
 def _sizes_fit(entry: Entry, cipher: Cipher) -> bool:
-    subject, iv_bits = entry.subject, 8 * len(entry.vector.iv)
-    if 8 * len(entry.vector.key) not in cipher.key_bits:
-        return False
-    if not cipher.iv_bits:
-        return not iv_bits and subject.block_bytes in (None, cipher.block_bytes)
-    return iv_bits <= cipher.iv_bits[0] if subject.pads_iv else iv_bits in cipher.iv_bits
+    return 8 * len(entry.vector.key) in cipher.key_bits and cipher.kind.fits(entry, cipher)
 
 
 def _name_fits(entry: Entry, cipher: Cipher) -> bool:
-    """The algorithm and the mode, where the file gives them."""
+    """Compares the algorithm and the mode, where the file gives them."""
     subject = entry.subject
-    modes = ("ecb",) if cipher.kind == "block" else ("ctr", "estream") if cipher.counter else ()
-    if subject.mode and subject.mode not in modes:
+    if subject.mode and subject.mode not in cipher.kind.modes(cipher):
         return False
     if not subject.name:
         return True
@@ -137,7 +113,7 @@ def _counter_fits(subject: Subject, cipher: Cipher) -> bool:
     if subject.mode == "estream" or (subject.mode == "ctr" and estreams_ctr):
         return cipher.counter == ESTREAM_COUNTER
     if subject.mode == "ctr":
-        return cipher.counter == _big_endian(cipher.iv_bytes, cipher.iv_bytes)
+        return cipher.counter == big_endian(cipher.iv_bytes, cipher.iv_bytes)
     is_estream = cipher.counter == ESTREAM_COUNTER
     return not mode_in(cipher.name) or is_estream == subject.estream_style
 
@@ -149,13 +125,5 @@ def _all_alike(ciphers: Sequence[Cipher], group: Sequence[Entry]) -> bool:
     return len(algorithms) == 1 and all(c.counter and longest <= c.block_bytes for c in ciphers)
 
 
-def _big_endian(width: int, iv_bytes: int) -> Counter:
+def big_endian(width: int, iv_bytes: int) -> Counter:
     return Counter(offset=iv_bytes - width, bytes=width, order="big")
-
-
-def _advanced(iv: bytes, counter: Counter, blocks: int) -> bytes:
-    end = counter.offset + counter.bytes
-    value = (int.from_bytes(iv[counter.offset : end], counter.order) + blocks) % (
-        1 << 8 * counter.bytes
-    )
-    return iv[: counter.offset] + value.to_bytes(counter.bytes, counter.order) + iv[end:]

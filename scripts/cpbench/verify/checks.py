@@ -1,60 +1,43 @@
 """Runs all checks of output and memory on one build, and stops at the first that fails."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import zip_longest
 
-from cpbench.build.fit import misfit
 from cpbench.build.plan import Build
-from cpbench.model import Job, Status
-from cpbench.runner.launch import launch, tracer_command
+from cpbench.catalog.job import Job
+from cpbench.outcome import Verdict
+from cpbench.runner.launch import launch
 from cpbench.runner.process import RunnerError
 from cpbench.runner.protocol import RefusalError, Runner
-from cpbench.vectors.estream import Vector, xor_digest
-from cpbench.verify.batches import check_batches
+from cpbench.vectors.vector import Vector, xor_digest
 from cpbench.verify.cases import Case
 from cpbench.verify.encrypt import call_by_call, compare, encrypt, encrypt_plainly
-from cpbench.verify.long_call import check_long_calls
+from cpbench.verify.reference import Reference
 from cpbench.verify.shrink import explain
-from cpbench.verify.suite import INTERLEAVED, MISALIGNED
-from cpbench.verify.truth import Truth
+from cpbench.verify.suite import INTERLEAVED
 
 TAIL_BYTES = 1024
-TRACED_BYTES = 144
 OVERFLOW = "overflowed its stack"
 
 Expected = tuple[Case, bytes]
+Checks = dict[str, int]  # how many passed, by name
 
 
-@dataclass(frozen=True)
-class Verdict:
-    status: Status
-    reason: str | None = None
-    library: str | None = None
-    checks: Mapping[str, int] = field(default_factory=dict)  # how many of each kind it passed
-    left_out: Mapping[str, int] = field(default_factory=dict)
-    warnings: Sequence[str] = ()
-
-
-def verify(build: Build, truth: Truth, past_4_gib: bool = False) -> Verdict:
+def verify(build: Build, reference: Reference, past_4_gib: bool = False) -> Verdict:
     """Without `ref`'s outputs, the cases show only that an implementation agrees with itself."""
     job = build.job
-    if reason := misfit(build) or _unfeedable(job):
+    if reason := build.backend.misfit(build) or _unfeedable(job):
         return Verdict("skipped", reason)
     try:
-        checks = _replayed(build, truth)
+        checks = _replayed(build, reference)
         with launch(build) as runner:
-            checks = checks or _check_on_one_state(build, runner, truth)
-            if not job.target.emulated:
-                checks["long_calls"] = check_long_calls(runner, job, past_4_gib)
-            if job.target.device:
-                checks["batches"] = check_batches(runner)
+            checks = checks or _check_on_one_state(build, runner, reference)
+            checks |= build.backend.check(build, runner, reference, past_4_gib)
             runner.quit()
-        pairs = _check_pairs(build, truth)
-        if job.target.qemu and job.target.qemu.aligned_only:
-            _check_alignment(build, truth)
+        pairs = _check_pairs(build, reference)
     except RefusalError as refusal:
         return Verdict("skipped", str(refusal))
     except RunnerError as error:
@@ -62,13 +45,13 @@ def verify(build: Build, truth: Truth, past_4_gib: bool = False) -> Verdict:
             return Verdict("skipped", f"does not fit: {str(error).partition(' [')[0]}")
         return Verdict("failed", str(error))
 
-    in_its_sizes = sum(job.takes(len(vector.key), len(vector.iv)) for vector in truth.vectors)
+    in_its_sizes = sum(job.takes(len(vector.key), len(vector.iv)) for vector in reference.vectors)
     left_out = {
-        "vectors": truth.vectors_left_out + in_its_sizes - checks["vectors"],
-        "two_states": sum(case.check == INTERLEAVED for case in truth.cases) // 2 * (not pairs),
+        "vectors": reference.vectors_left_out + in_its_sizes - checks["vectors"],
+        "two_states": sum(case.check == INTERLEAVED for case in reference.cases) // 2 * (not pairs),
     }
     return Verdict(
-        "verified" if checks["vectors"] or truth.outputs else "unverified",
+        "verified" if checks["vectors"] or reference.outputs else "unverified",
         library=runner.library or None,
         checks={kind: n for kind, n in (checks | {"two_states": pairs}).items() if n},
         left_out={kind: n for kind, n in left_out.items() if n},
@@ -76,9 +59,9 @@ def verify(build: Build, truth: Truth, past_4_gib: bool = False) -> Verdict:
     )
 
 
-def with_outputs(truth: Truth, reference: Build) -> Truth:
-    with launch(reference) as runner:
-        return replace(truth, outputs=encrypt_plainly(runner, truth.cases), tapes={})
+def with_outputs(reference: Reference, ref: Build) -> Reference:
+    with launch(ref) as runner:
+        return replace(reference, outputs=encrypt_plainly(runner, reference.cases), transcripts={})
 
 
 def _unfeedable(job: Job) -> str | None:
@@ -88,31 +71,31 @@ def _unfeedable(job: Job) -> str | None:
 
 
 def _shape(runner: Runner, job: Job) -> object:
-    """All that decides which requests the checks make."""
+    """Returns all that decides which requests the checks make."""
     return runner.arena_bytes, runner.piece, runner.abilities, job.call_bytes, job.one_shot
 
 
-def _replayed(build: Build, truth: Truth) -> dict[str, int] | None:
+def _replayed(build: Build, reference: Reference) -> Checks | None:
     """The fast way to pass: the same replies as a runner that has passed, to the same requests."""
-    if not truth.outputs:
+    if not reference.outputs:
         return None
     with launch(build) as runner:
-        tape, checks = truth.tapes.get(_shape(runner, build.job), (None, {}))
-        return dict(checks) if tape and runner.repeats(tape) else None
+        transcript, checks = reference.transcripts.get(_shape(runner, build.job), (None, {}))
+        return dict(checks) if transcript and runner.repeats(transcript) else None
 
 
-def _check_on_one_state(build: Build, runner: Runner, truth: Truth) -> dict[str, int]:
+def _check_on_one_state(build: Build, runner: Runner, reference: Reference) -> Checks:
     job = build.job
-    expectations = [
-        pair for pair in _expectations(job, runner, truth) if pair[0].check != INTERLEAVED
+    expected_cases = [
+        pair for pair in expectations(job, runner, reference) if pair[0].check != INTERLEAVED
     ]
-    vectors = [v for v in truth.vectors if not job.one_shot or len(v.text) <= runner.piece]
-    tape = runner.process.record()
-    for place, (case, expected) in enumerate(expectations):
+    vectors = [v for v in reference.vectors if not job.one_shot or len(v.text) <= runner.piece]
+    transcript = runner.process.record()
+    for place, (case, expected) in enumerate(expected_cases):
         try:
             compare(encrypt(runner, case), expected)
         except RunnerError as error:
-            raise RunnerError(_explained(build, expectations[: place + 1], str(error))) from None
+            raise RunnerError(_explained(build, expected_cases[: place + 1], str(error))) from None
     for vector in vectors:
         _check_vector(runner, vector)
     if not runner.state_is_fenced():
@@ -120,34 +103,34 @@ def _check_on_one_state(build: Build, runner: Runner, truth: Truth) -> dict[str,
     runner.process.stop_recording()
 
     checks = Counter(vectors=len(vectors))
-    checks["against_ref" if truth.outputs else "against_itself"] = len(expectations)
-    if truth.outputs and not runner.warnings:
-        truth.tapes[_shape(runner, job)] = tape, dict(checks)
+    checks["against_ref" if reference.outputs else "against_itself"] = len(expected_cases)
+    if reference.outputs and not runner.warnings:
+        reference.transcripts[_shape(runner, job)] = transcript, dict(checks)
     return dict(checks)
 
 
-def _expectations(
-    job: Job, runner: Runner, truth: Truth, only: str | None = None
+def expectations(
+    job: Job, runner: Runner, reference: Reference, only: str | None = None
 ) -> Iterator[Expected]:
-    """The cases, within what the implementation's own interface allows."""
-    for place, case in enumerate(truth.cases):
+    """Yields the cases and their outputs, within what the code's own interface allows."""
+    for place, case in enumerate(reference.cases):
         if (case.decrypting and not runner.decrypts) or only not in (None, case.check):
             continue
         if job.one_shot:
             case = replace(case, cuts=()).shortened(runner.piece)
         elif case.cuts:
             case = replace(case, cuts=tuple(cut - cut % job.call_bytes for cut in case.cuts))
-        expected = truth.outputs[place] if truth.outputs else _plain_output(runner, case)
+        expected = reference.outputs[place] if reference.outputs else _plain_output(runner, case)
         yield case, expected[: len(case.text)]
         if not case.cuts and not only and runner.takes_packet(len(case.iv), len(case.text)):
             yield replace(case, as_packet=True, keeps_key=True), expected[: len(case.text)]
 
 
 def _plain_output(runner: Runner, case: Case) -> bytes:
-    """Out of place, with a new key, and longer, so that a fault in a tail does not repeat."""
+    """Encrypts a longer text, out of place and anew, so that a tail's fault does not repeat."""
     text = case.text + bytes(min(TAIL_BYTES, max(runner.piece - len(case.text), 0)) * bool(case.iv))
     plain = Case(case.check, case.key, case.iv, text, decrypting=case.decrypting)
-    with _during(plain):
+    with during(plain):
         return encrypt(runner, plain)
 
 
@@ -165,45 +148,33 @@ def _explained(build: Build, run: Sequence[Expected], problem: str) -> str:
         return None
 
     cipher = build.job.cipher
-    unit = cipher.block_bytes if cipher.kind == "block" else 1
+    unit = cipher.kind.unit(cipher)
     return explain(attempt, [case for case, _ in run[:-1]], failed, problem, unit)
 
 
 def _check_vector(runner: Runner, vector: Vector) -> None:
     case = Case(vector.name, vector.key, vector.iv, vector.text)
-    with _during(case):
+    with during(case):
         output = encrypt(runner, case)
         for offset, expected in vector.expected:
             compare(output[offset : offset + len(expected)], expected, offset)
         if vector.digest is not None and xor_digest(output) != vector.digest:
             raise RunnerError("gave a wrong xor-digest")
     if runner.decrypts:
-        with _during(back := replace(case, text=output, decrypting=True)):
+        with during(back := replace(case, text=output, decrypting=True)):
             compare(encrypt(runner, back), vector.text)
 
 
-def _check_alignment(build: Build, truth: Truth) -> None:
-    """QEMU lets an unaligned access succeed, so the cases that would cause one run again.
-
-    The tracer is slow, so the longer cases run only where a buffer is off by one byte.
-    """
-    with launch(build, tracer_command(build)) as runner:
-        for case, _ in _expectations(build.job, runner, truth, MISALIGNED):
-            if len(case.text) <= TRACED_BYTES or 1 in (case.layout.in_shift, case.layout.out_shift):
-                with _during(case):
-                    encrypt(runner, case)
-
-
-def _check_pairs(build: Build, truth: Truth) -> int:
+def _check_pairs(build: Build, reference: Reference) -> int:
     """Returns how many passed: none, on a part with no room for a second state."""
     try:
         with launch(build) as runner:
-            cases = list(_expectations(build.job, runner, truth, INTERLEAVED))
+            cases = list(expectations(build.job, runner, reference, INTERLEAVED))
             for pair in zip(cases[::2], cases[1::2], strict=True):
                 _check_pair(runner, pair)
             return len(cases) // 2
     except (RunnerError, RefusalError) as error:
-        if isinstance(error, RefusalError) or (build.job.target.simavr and OVERFLOW in str(error)):
+        if isinstance(error, RefusalError) or OVERFLOW in str(error):
             return 0
         raise
 
@@ -218,14 +189,15 @@ def _check_pair(runner: Runner, pair: tuple[Expected, Expected]) -> None:
             yield output
 
     cases = [case for case, _ in pair]
-    with _during(cases[0], f"; in turn with {cases[1]}"):
+    with during(cases[0], f"; in turn with {cases[1]}"):
         outputs = zip(*zip_longest(*map(turns, cases), fillvalue=b""), strict=True)
         for pieces, (_, expected) in zip(outputs, pair, strict=True):
             compare(b"".join(pieces), expected)
 
 
 @contextmanager
-def _during(case: Case, more: str = "") -> Iterator[None]:
+def during(case: Case, more: str = "") -> Iterator[None]:
+    """Adds the case to the message of a failure."""
     try:
         yield
     except RunnerError as error:

@@ -4,7 +4,7 @@ import random
 import time
 from dataclasses import replace
 
-from cpbench.model import Job
+from cpbench.catalog.job import Job
 from cpbench.runner.process import RunnerError
 from cpbench.runner.protocol import LONG_END_BYTES, Runner
 from cpbench.verify.cases import Case
@@ -24,7 +24,7 @@ def check_long_calls(runner: Runner, job: Job, past_4_gib: bool) -> int:
         "a long call", chance.randbytes(cipher.key_bytes), chance.randbytes(cipher.iv_bytes), b""
     )
     for made, length in enumerate(lengths):
-        length -= length % cipher.block_bytes * (cipher.kind == "block")
+        length -= length % cipher.kind.unit(cipher)
         try:
             _start(runner, case)
             started = time.monotonic()
@@ -54,16 +54,10 @@ def _last_bytes(runner: Runner, job: Job, case: Case, length: int) -> bytes | No
     skipped = (length - LONG_END_BYTES) // job.call_bytes * job.call_bytes
     rest = replace(case, text=bytes(length - skipped))
     if counter := cipher.counter:
-        end = counter.offset + counter.bytes
-        count = int.from_bytes(case.iv[counter.offset : end], counter.order)
-        count = (count + skipped // cipher.block_bytes) % 256**counter.bytes
-        iv = (
-            case.iv[: counter.offset] + count.to_bytes(counter.bytes, counter.order) + case.iv[end:]
-        )
-        rest = replace(rest, iv=iv)
+        rest = replace(rest, iv=counter.advanced(case.iv, skipped // cipher.block_bytes))
     elif job.one_shot:
         return None
-    elif cipher.kind == "stream":
+    elif cipher.kind.continues:
         _start(runner, case)
         for done in range(0, skipped, runner.piece):
             runner.process_text(0, 0, min(skipped - done, runner.piece))

@@ -5,8 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from cpbench.model import Cipher, Counter
-from cpbench.vectors.sets import iv_before_carry
+from cpbench.catalog.cipher import Cipher, Counter
 from cpbench.verify.cases import Case, Layout
 
 INTERLEAVED, MISALIGNED = "two states interleaved", "misalignment"
@@ -31,13 +30,13 @@ BRIEF = Depth(272, 49, (576, 1024, 1500, 4096), 20, 3, 17, 320)
 
 
 def comparison_cases(cipher: Cipher, seed: int, depth: Depth) -> list[Case]:
-    """To be run in this order on one state. The simplest come first, and so fail first."""
+    """They are to be run in this order on one state. The simplest come first, and so fail first."""
     maker = _Maker(cipher, depth, random.Random(f"{seed} {cipher.name}"))
     cases = [*maker.lengths(), *maker.layouts()]
     if cipher.counter:
         cases += maker.carries(cipher.counter)
     cases += [*maker.splits(), *maker.reuses(), *maker.pairs()]
-    if cipher.kind == "block":
+    if cipher.kind.calls[1:]:
         cases += [replace(case, decrypting=True) for case in cases]
     return cases
 
@@ -56,7 +55,7 @@ class _Maker:
         return Case(check, key, iv, chance.randbytes(length), layout=layout or self.any_layout())
 
     def allowed(self, lengths: Sequence[int]) -> list[int]:
-        unit = self.cipher.block_bytes if self.cipher.kind == "block" else 1
+        unit = self.cipher.kind.unit(self.cipher)
         return list(dict.fromkeys(length + -length % unit for length in lengths))
 
     def any_layout(self) -> Layout:
@@ -98,7 +97,7 @@ class _Maker:
 
         def carry(width: int, before: int, after_bytes: int) -> Case:
             case = self.case(f"carry out of counter byte {width}", before * block + after_bytes)
-            return replace(case, iv=iv_before_carry(case.iv, counter, width, before))
+            return replace(case, iv=counter.before_carry(case.iv, width, before))
 
         for width in range(1, counter.bytes + 1):
             yield carry(width, 1, 1)

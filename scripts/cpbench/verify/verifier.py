@@ -1,22 +1,25 @@
 """Gives each build of one cipher its verdict, or recalls the one that it got before."""
 
 import hashlib
+import random
 import shlex
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from threading import Lock
 
 from cpbench.build.plan import Build
-from cpbench.cache import Cache, file_hash
-from cpbench.model import Cipher, Job
-from cpbench.runner.device import FoundDevice
+from cpbench.cache import Cache
+from cpbench.catalog.cipher import Cipher
+from cpbench.catalog.job import Job
+from cpbench.files import file_hash
+from cpbench.outcome import Device, Verdict
+from cpbench.result.schema import ConstantTime
 from cpbench.runner.process import RunnerError
 from cpbench.runner.protocol import RefusalError
 from cpbench.settings import Settings
 from cpbench.vectors.estream import shared_files
-from cpbench.verify.checks import Verdict, verify, with_outputs
-from cpbench.verify.leaks import Finding, find_leaks
-from cpbench.verify.truth import Truth, make_truth, sizes_taken
+from cpbench.verify.checks import verify, with_outputs
+from cpbench.verify.reference import Reference, make_reference, sizes_taken
 
 # Processes take slow turns on a GPU, and a cluster may let only one of them open it.
 _GPU = Lock()
@@ -25,27 +28,25 @@ _GPU = Lock()
 @dataclass(frozen=True)
 class Checked:
     verdict: Verdict
-    leaks: Finding | None = None
+    leaks: ConstantTime | None = None
     remembered: bool = False
 
 
 class Verifier:
     def __init__(self, cipher: Cipher, settings: Settings, cache: Cache) -> None:
-        self.reference: Build | None = None  # whose outputs the others must give
+        self.ref: Build | None = None  # whose outputs the others must give
         self._settings, self._cache = settings, cache
         self._given = settings.vectors.get(cipher.name, ())
         given = hashlib.sha256(ascii(self._given).encode()).hexdigest()
         self._vectors = given, [file_hash(file) for file in shared_files(cipher.name)]
-        self._truths: dict[object, Truth] = {}
-        self._making_truth = Lock()
+        self._references: dict[object, Reference] = {}
+        self._making = Lock()
 
-    def check(
-        self, build: Build, asked: bool, first_line: bool, device: FoundDevice | None
-    ) -> Checked:
+    def check(self, build: Build, asked: bool, first_line: bool, device: Device | None) -> Checked:
         """Only a pass is remembered: a failure may be the machine's, and must be repeatable."""
-        settings, reference = self._settings, self.reference and file_hash(self.reference.runner)
+        settings, ref = self._settings, self.ref and file_hash(self.ref.runner)
         depth = settings.effort, asked, first_line
-        question = "verdict", self._vectors, reference, settings.seed, depth, device
+        question = "verdict", self._vectors, ref, settings.seed, depth, device
         if checked := self._cache.recall(build, question, Checked):
             return replace(checked, remembered=True)
         with _GPU if device and device.is_gpu else nullcontext():
@@ -60,16 +61,16 @@ class Verifier:
         return checked
 
     def _check(self, build: Build, asked: bool, first_line: bool) -> Checked:
-        job, effort, truth = build.job, self._settings.effort, self._truth(build.job)
+        job, effort, reference = build.job, self._settings.effort, self._reference(build.job)
         if not asked:  # only its plain calls are used, and the vectors vouch for those
-            return Checked(verify(build, Truth(truth.vectors, ())))
-        verdict = verify(build, truth, past_4_gib=effort == "full" and first_line)
+            return Checked(verify(build, Reference(reference.vectors, ())))
+        verdict = verify(build, reference, past_4_gib=effort == "full" and first_line)
         if verdict.status in ("failed", "skipped"):
             return Checked(verdict)
         try:
-            leaks = find_leaks(build, self._settings.seed)
+            leaks = build.backend.find_leaks(build, random.Random(f"{self._settings.seed} leaks"))
         except RunnerError as error:
-            leaks = Finding("unchecked", f"while being traced it {error}")
+            leaks = ConstantTime("unchecked", f"while being traced it {error}")
         if job.impl.constant_time and leaks.verdict == "leaks":
             verdict = replace(
                 verdict, status="failed", reason=f"claims constant time, but {leaks.detail}"
@@ -80,15 +81,15 @@ class Verifier:
             verdict = replace(verdict, status=status, checks=checks)
         return Checked(verdict, leaks)
 
-    def _truth(self, job: Job) -> Truth:
+    def _reference(self, job: Job) -> Reference:
         """It takes a while to make, so it waits for the first build that is not remembered."""
         brief = job.target.brief_checks and self._settings.effort != "full"
-        scope = brief, sizes_taken(job), self.reference
-        with self._making_truth:
-            if scope not in self._truths:
-                truth = make_truth(job, self._given, self._settings.seed, brief)
-                # If the reference crashes here, its own check meets the same fault and reports it.
+        scope = brief, sizes_taken(job), self.ref
+        with self._making:
+            if scope not in self._references:
+                reference = make_reference(job, self._given, self._settings.seed, brief)
+                # If `ref` crashes here, its own check meets the same fault and reports it.
                 with suppress(RunnerError, RefusalError):
-                    truth = with_outputs(truth, self.reference) if self.reference else truth
-                self._truths[scope] = truth
-            return self._truths[scope]
+                    reference = with_outputs(reference, self.ref) if self.ref else reference
+                self._references[scope] = reference
+            return self._references[scope]

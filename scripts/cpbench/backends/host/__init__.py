@@ -1,0 +1,92 @@
+"""The host's own CPU. The sampler times it, valgrind checks it, and QEMU counts it."""
+
+import random
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import ClassVar
+
+from cpbench.backends import Backend, Warn
+from cpbench.backends.host.steps import StepReader
+from cpbench.backends.host.valgrind import ValgrindError, under_valgrind
+from cpbench.backends.qemu import Qemu
+from cpbench.backends.tally import TRACES, compare_secrets, locate_block, tallied
+from cpbench.build.plan import Build
+from cpbench.build.toolchain import sanitised
+from cpbench.catalog.target import Target
+from cpbench.measure.footprint import Footprint, painted_footprint
+from cpbench.measure.metrics import Count, Metric
+from cpbench.result.schema import ConstantTime
+from cpbench.runner.process import RunnerError
+from cpbench.runner.protocol import RefusalError, Runner
+from cpbench.system import output_of
+from cpbench.verify.checks import Checks
+from cpbench.verify.leaks import encrypt_secret, messages
+from cpbench.verify.long_call import check_long_calls
+from cpbench.verify.reference import Reference
+
+COUNTED = ("stream", "packet576", "key_setup")
+SHORT_TRACE_BYTES = 50_000  # stepping is slow, so only such a trace is taken for every byte value
+
+
+class Host(Backend, frozen=True):
+    emulated: ClassVar[bool] = False
+    sampled: ClassVar[bool] = True
+
+    def tools(self, target: Target) -> list[str | None]:
+        return [output_of((name, "--version")) for name in ("valgrind", _qemu(target).program)]
+
+    def check(self, build: Build, runner: Runner, reference: Reference, full: bool) -> Checks:
+        return {"long_calls": check_long_calls(runner, build.job, past_4_gib=full)}
+
+    def find_leaks(self, build: Build, chance: random.Random) -> ConstantTime:
+        try:
+            return _by_valgrind(build, chance)
+        except ValgrindError as error:
+            if not build.job.target.specifics.stepper or sanitised(build.job.target):
+                return ConstantTime("unchecked", str(error))
+            try:
+                return _by_stepping(build, chance)
+            except (RunnerError, RefusalError) as other:
+                return ConstantTime("unchecked", f"{error}, and step by step it {other}")
+
+    def footprint(self, build: Build, seed: int) -> Footprint:
+        return painted_footprint(build, seed, heap=True)
+
+    def count(self, build: Build, metrics: Sequence[Metric], seed: int, warn: Warn) -> list[Count]:
+        """A library picks other code under QEMU, and so gets no count."""
+        target, qemu = build.job.target, _qemu(build.job.target)
+        marks_calls = target.specifics.call.endswith(".S")
+        if marks_calls and qemu.version and not (build.job.impl.libraries or sanitised(target)):
+            with suppress(RunnerError, RefusalError):  # QEMU lacks some instructions
+                return qemu.count(build, [m for m in metrics if m.name in COUNTED], seed, warn)
+        return []
+
+
+def _qemu(target: Target) -> Qemu:
+    return Qemu(f"qemu-{target.architecture.replace('i686', 'i386')}", "max")
+
+
+def _by_valgrind(build: Build, chance: random.Random) -> ConstantTime:
+    with under_valgrind(build) as (runner, errors):
+        for public in messages(build.job, runner, chance):
+            encrypt_secret(runner, build.job, public, chance.randbytes, mark=True)
+        found = list(dict.fromkeys(errors()))
+    if found:
+        return ConstantTime("leaks", f"{'; '.join(found[:3])} (valgrind)")
+    how = "valgrind, with the key and the text undefined"
+    if build.job.impl.libraries:
+        how += ", on the code that the library picks for valgrind's CPU"
+    return ConstantTime("passed", how)
+
+
+def _by_stepping(build: Build, chance: random.Random) -> ConstantTime:
+    job, evidence, locate = build.job, (TRACES, "single-stepping"), partial(locate_block, build)
+    trace = StepReader(job.target.architecture).trace
+    with tallied(build) as tally:
+        return compare_secrets(
+            tally, job, chance, evidence, locate, decode=trace, longest_quick=SHORT_TRACE_BYTES
+        )
+
+
+BACKEND = Host

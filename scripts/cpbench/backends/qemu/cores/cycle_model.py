@@ -1,0 +1,63 @@
+"""From a trace of executed blocks to cycles, working out each block and situation only once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from cpbench.backends.qemu.cores.core import DECODERS, UNTAKEN, Core
+from cpbench.backends.qemu.cores.instruction import Instruction, ModelError
+from cpbench.backends.qemu.cores.pipeline import Pipeline, State
+from cpbench.paths import FRAMEWORK
+from cpbench.toml_file import read_toml
+
+__all__ = ["Core", "Model", "ModelError", "load_core"]
+
+
+def load_core(name: str) -> Core:
+    return read_toml(FRAMEWORK / "sim" / "cores" / f"{name}.toml", Core)
+
+
+class Model:
+    """One program on one core. `code(address, size)` gives the program's bytes."""
+
+    def __init__(self, core: Core, code: Callable[[int, int], bytes]) -> None:
+        self._core = core
+        self._code = code
+        self._block = cache(self._decode)
+        self._step = cache(self._run)
+
+    def cycles(self, trace: Sequence[tuple[int, int]]) -> int:
+        """The cost of these blocks (address, bytes), from an empty pipeline.
+
+        A block ends in a taken branch if it is the last, or the next does not start at its end.
+        """
+        total, state = 0, State()
+        for following, (address, size) in enumerate(trace, 1):
+            taken = following == len(trace) or trace[following][0] != address + size
+            cycles, state = self._step(address, size, taken, state)
+            total += cycles
+        return total + bool(state.issued)  # the cycle of a last delay slot
+
+    def _decode(self, address: int, size: int) -> list[Instruction]:
+        data = self._code(address, size)
+        if not data or len(data) != size:
+            raise ModelError(f"the program has no block of {size} bytes at {address:#x}")
+        return DECODERS[self._core.decoder].decode(data, address)
+
+    def _run(self, address: int, size: int, taken: bool, state: State) -> tuple[int, State]:
+        *body, last = self._block(address, size)
+        if taken and not last.branches and not DECODERS[self._core.decoder].delay_slots:
+            raise ModelError(f"{last}: the trace jumps or ends after it, but it is not a branch")
+        pipeline = Pipeline(self._core, state)
+        for instruction in body:
+            pipeline.issue(_falling_through(instruction))
+        pipeline.issue(last if taken else _falling_through(last))
+        return pipeline.cycle, pipeline.state()
+
+
+def _falling_through(instruction: Instruction) -> Instruction:
+    """A branch that is not taken only tests its condition: `popeq {r4, pc}` loads nothing."""
+    if not instruction.branches:
+        return instruction
+    tested = Instruction(instruction.address, instruction.size, instruction.text, UNTAKEN)
+    return replace(tested, reads=instruction.reads)

@@ -1,0 +1,100 @@
+"""An in-order pipeline: each instruction starts in the first cycle that has all it needs."""
+
+from typing import NamedTuple
+
+from cpbench.backends.qemu.cores.core import Core, Cost, Delay
+from cpbench.backends.qemu.cores.instruction import Instruction, ModelError
+
+
+class State(NamedTuple):
+    """What is still under way between two blocks, in cycles from the present one."""
+
+    issued: int = 0  # how many instructions have started in the present cycle
+    previous: tuple[str, int] | None = None  # the last one's class and size
+    units: tuple[tuple[str, tuple[int, ...]], ...] = ()  # when each copy of a unit is free
+    results: tuple[tuple[str, tuple[int, int]], ...] = ()  # when ready as data, and as an address
+
+
+class Pipeline:
+    def __init__(self, core: Core, state: State) -> None:
+        self.core = core
+        self.cycle = 0
+        self.issued = state.issued
+        self.previous = state.previous
+        self.units = {unit: [0] * copies for unit, copies in core.units.items()}
+        self.units.update((unit, list(free)) for unit, free in state.units)
+        self.results = dict(state.results)
+
+    def state(self) -> State:
+        """The past is left out, so that a loop comes back to an equal state."""
+
+        def ahead(cycle: int) -> int:
+            return max(0, cycle - self.cycle)
+
+        units = ((unit, tuple(sorted(map(ahead, free)))) for unit, free in self.units.items())
+        results = (
+            (register, (ahead(data), ahead(address)))
+            for register, (data, address) in sorted(self.results.items())
+            if max(data, address) > self.cycle
+        )
+        return State(self.issued, self.previous, tuple(units), tuple(results))
+
+    def issue(self, instruction: Instruction) -> None:
+        """Runs one instruction. If it branches, the branch is taken."""
+        cost = self.core.classes.get(instruction.kind)
+        if cost is None:
+            raise ModelError(
+                f"{instruction}: the core's data file has no class `{instruction.kind}`"
+            )
+        start = self._start(instruction)
+        end = start + cost.busy(len(instruction.loads + instruction.stores))
+
+        for unit in cost.units:
+            free = self.units[unit]
+            free[free.index(min(free))] = max(min(free), end)
+        for register in instruction.writeback:
+            self._produce(register, start, self.core.writeback)
+        for register in instruction.writes:
+            self._produce(register, start, cost)
+        for place, register in enumerate(instruction.loads):
+            self._load(register, start + place * cost.per_register, cost)
+
+        if instruction.branches or cost.alone:
+            self.cycle, self.issued, self.previous = end + cost.refill, 0, None
+        else:
+            self.issued = self.issued + 1 if start == self.cycle else 1
+            self.cycle, self.previous = start, (instruction.kind, instruction.size)
+
+    def _start(self, instruction: Instruction) -> int:
+        cost = self.core.classes[instruction.kind]
+        slot = self.cycle + (self.issued >= (1 if cost.alone else self.core.issue_width))
+        units = (min(self.units[unit]) for unit in cost.units)
+        data = [self._ready(register)[0] - cost.slack for register in instruction.reads]
+        for place, register in enumerate(instruction.stores):
+            data.append(self._ready(register)[0] - cost.slack - place * cost.per_register)
+        address = (self._ready(register)[1] for register in instruction.address_from)
+
+        # What overlaps with the instruction before is the forming of the address, so an
+        # address cannot be late by as much as the rest can.
+        return max(self.cycle, max(slot, *units, *data) - self._overlap(instruction), *address)
+
+    def _overlap(self, instruction: Instruction) -> int:
+        for overlap in self.core.overlaps:
+            if self.previous and overlap.applies(*self.previous, instruction.kind):
+                return overlap.cycles
+        return 0
+
+    def _ready(self, register: str) -> tuple[int, int]:
+        return self.results.get(register, (0, 0))
+
+    def _load(self, register: str, start: int, cost: Cost) -> None:
+        if cost.port:  # kept among the registers, as ready when its last word came through
+            port = f"port {cost.port}"
+            if last := self._ready(port)[0]:
+                start = max(start, last + 1 - cost.latency)
+            self._produce(port, start, cost)
+        self._produce(register, start, cost)
+
+    def _produce(self, register: str, start: int, delay: Delay) -> None:
+        as_address = delay.latency if delay.address_latency is None else delay.address_latency
+        self.results[register] = (start + delay.latency, start + as_address)

@@ -1,0 +1,67 @@
+"""Makes counts of QEMU's log, and has a model of the core's pipeline give their cycles."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from cpbench.backends import Warn
+from cpbench.backends.qemu.cores.cycle_model import Model, load_core
+from cpbench.backends.qemu.cores.instruction import ModelError
+from cpbench.backends.qemu.log import Block, Log
+from cpbench.build.elf import program
+from cpbench.build.plan import Build
+from cpbench.measure.metrics import Count, Metric
+from cpbench.measure.script import Script
+
+Modeller = Callable[[Sequence[Block]], int]
+
+
+def count_log(
+    log: Log, build: Build, core: str | None, metrics: Sequence[Metric], seed: int, warn: Warn
+) -> list[Count]:
+    """Returns each metric's cycles and instructions, and then the long stream's mix."""
+    counts, mixes, model = [], list[Count](), _modeller(build, core) if core else None
+    script = Script(log.runner, build.job.cipher, seed)
+    for metric in metrics:
+        script.set_up(metric)
+        log.discard()
+        times = script.work(metric)
+        calls = Counter(log.calls())  # many take the same path
+        try:
+            if model:
+                cycles = sum(model(call) * n for call, n in calls.items())
+                counts.append(Count(metric, "modelled", cycles / times))
+        except ModelError as error:
+            warn(f"no modelled cycles: {error}")
+            model = None
+        mix = _mix(calls)
+        counts.append(Count(metric, "counted", mix.total() / times))
+        for kind, n in mix.items() if metric.name == "stream" else ():
+            mixes.append(Count(replace(metric, name=f"stream_{kind}"), "counted", n))
+    return [each for each in counts if model or each.basis != "modelled"] + mixes
+
+
+def _mix(calls: Counter[tuple[Block, ...]]) -> Counter[str]:
+    mix = Counter(loads=0, stores=0, other=0)
+    for call, times in calls.items():
+        for block, n in Counter(call).items():
+            mix["loads"] += block.loads * n * times
+            mix["stores"] += block.stores * n * times
+            mix["other"] += (block.instructions - block.loads - block.stores) * n * times
+    return mix
+
+
+def _modeller(build: Build, core: str) -> Modeller:
+    runner = program(build.runner)
+    model, thumb = Model(load_core(core), runner.read), runner.symbols["call_watched"] & 1
+
+    @cache
+    def extent(block: Block) -> tuple[int, int]:
+        """A Thumb instruction is short unless it starts with 11101, 11110 or 11111."""
+        size = 0
+        for _ in range(block.instructions):
+            size += 2 if thumb and runner.read(block.address + size + 1, 1) < b"\xe8" else 4
+        return block.address, size
+
+    return lambda call: model.cycles(list(map(extent, call)))

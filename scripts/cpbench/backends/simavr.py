@@ -1,0 +1,100 @@
+"""An AVR part in libsimavr, which counts its cycles exactly. See framework/sim/avr_host.c."""
+
+import random
+import struct
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from cpbench.backends import Backend, Warn
+from cpbench.backends.tally import compare_secrets, locate_call, tallied
+from cpbench.build.elf import object_sizes, program
+from cpbench.build.plan import Build, Step, plan_simulator
+from cpbench.build.toolchain import missing_library
+from cpbench.catalog.implementation import Library
+from cpbench.catalog.target import Target
+from cpbench.measure.footprint import Footprint, exercise
+from cpbench.measure.metrics import Count, Metric
+from cpbench.result.schema import ConstantTime, TargetRecord
+from cpbench.system import package_version
+from cpbench.toml_file import Name, Positive
+
+LIBRARY = Library("simavr/sim_avr.h", "simavr", "libsimavr-dev")
+SHORT_MESSAGES = ((1,), (15,), (16,), (40,), (64, 64, 49))
+_CALL = struct.Struct("=QQ")  # its cycles, and the depth of its stack
+
+RAM_START = 0x800100  # as the linker numbers it
+
+# What the harness takes of the stack, with the least that a cipher's call could. One that needs
+# more than is left overflows, and the simulator says so.
+STACK_BYTES = 64
+
+
+class Simavr(Backend, frozen=True):
+    part: Name
+    ram_bytes: Positive
+    flash_bytes: Positive
+
+    page_bytes: ClassVar[int] = 1
+    int_bits: ClassVar[int] = 16
+
+    def missing(self, target: Target) -> str | None:
+        return missing_library(LIBRARY, target.host)
+
+    def describe(self, record: TargetRecord) -> TargetRecord:
+        name = f"libsimavr {package_version(LIBRARY.package) or ''}".strip()
+        return replace(
+            record, emulator=name, ram_bytes=self.ram_bytes, flash_bytes=self.flash_bytes
+        )
+
+    def simulator(self, target: Target, work: Path) -> list[Step]:
+        return plan_simulator("avr_host", ["-O2"], ["-lsimavr"], target, work)
+
+    def command(self, build: Build, tally: int = -1) -> list[str]:
+        symbols = program(build.runner).symbols
+        numbers = symbols["call_watched"], symbols["heap_end"], tally
+        return [str(build.simulator), self.part, str(build.runner), *map(str, numbers)]
+
+    def misfit(self, build: Build) -> str | None:
+        runner, buffers = program(build.runner), build.job.target.arena_bytes
+        descriptor = runner.symbols[f"cpbench_{build.job.cipher.kind.name}"]
+        state = int.from_bytes(runner.read(descriptor, 2), "little")
+        static = runner.symbols["__heap_start"] - RAM_START
+
+        excesses = []
+        if (excess := runner.stored_bytes - self.flash_bytes) > 0:
+            excesses.append(f"{self.flash_bytes} bytes of flash by {excess} bytes")
+        if (excess := static + state + buffers + STACK_BYTES - self.ram_bytes) > 0:
+            excesses.append(
+                f"{self.ram_bytes} bytes of RAM by at least {excess} bytes (state {state}, "
+                f"static data {static}, buffers {buffers}, stack {STACK_BYTES} or more)"
+            )
+        return f"does not fit: exceeds {', and '.join(excesses)}" if excesses else None
+
+    def find_leaks(self, build: Build, chance: random.Random) -> ConstantTime:
+        job, locate = build.job, partial(locate_call, build.job, _CALL, "cycles")
+        with tallied(build, self.command) as tally:
+            return compare_secrets(tally, job, chance, ("cycles", "simavr"), locate, SHORT_MESSAGES)
+
+    def footprint(self, build: Build, seed: int) -> Footprint:
+        with tallied(build, self.command) as tally:
+            exercise(tally.runner, build.job, seed)
+            stack = max(depth for _, depth in _CALL.iter_unpack(tally.take()))
+        sizes = object_sizes(build.objects)
+        code, static = (sizes.code, sizes.variables + sizes.constants) if sizes else (None, 0)
+        return Footprint(tally.runner.decrypts, tally.runner.state_bytes, stack, code, static)
+
+    def count(self, build: Build, metrics: Sequence[Metric], seed: int, warn: Warn) -> list[Count]:
+        with tallied(build, self.command) as tally:
+            return [
+                Count(
+                    metric, "simulated", sum(n for n, _ in _CALL.iter_unpack(tally.take())) / times
+                )
+                for metric, times in tally.work(build.job, metrics, seed)
+            ]
+
+
+BACKEND = Simavr

@@ -1,0 +1,117 @@
+"""A tally is what a simulator or a tracer records of each call. See framework/sim/.
+
+Equal tallies under many secrets are the evidence of constant time, where valgrind cannot run.
+"""
+
+import random
+import struct
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from math import inf
+from typing import IO
+
+from cpbench.build.elf import program
+from cpbench.build.plan import Build
+from cpbench.catalog.job import Job
+from cpbench.measure.metrics import Metric
+from cpbench.measure.script import Script
+from cpbench.result.schema import ConstantTime
+from cpbench.runner.launch import launch
+from cpbench.runner.process import RunnerError
+from cpbench.runner.protocol import Runner
+from cpbench.verify.leaks import MESSAGES, Lengths, encrypt_secret, messages, secrets
+
+_BLOCK = struct.Struct("=QQ")  # an address, and the bytes of a block; 0 for a load or a store
+TRACES = "branch and address traces"
+
+Locate = Callable[[bytes, bytes], str]  # says where two tallies first differ
+
+
+class Tally:
+    """Each method takes the calls that have been made since either was last used."""
+
+    def __init__(self, runner: Runner, file: IO[bytes]) -> None:
+        self.runner, self._file = runner, file
+
+    def take(self) -> bytes:
+        self.runner.collect()
+        self._file.seek(0)
+        records = self._file.read()
+        self.discard()
+        if not records:  # which would pass for no cost, and for the same cost with every key
+            raise RunnerError("left no trace in the emulator")
+        return records
+
+    def discard(self) -> None:
+        self.runner.collect()
+        self._file.seek(0)  # the emulator shares this position
+        self._file.truncate()
+
+    def work(self, job: Job, metrics: Sequence[Metric], seed: int) -> Iterator[tuple[Metric, int]]:
+        """Yields each metric when its work is in the tally, with how many times it is there."""
+        script = Script(self.runner, job.cipher, seed)
+        for metric in metrics:
+            script.set_up(metric)
+            self.discard()
+            yield metric, script.work(metric)
+
+
+@contextmanager
+def tallied(
+    build: Build, command: Callable[[Build, int], list[str]] | None = None
+) -> Iterator[Tally]:
+    """The `command` is given the tally's descriptor. Without one, the runner writes there."""
+    with tempfile.TemporaryFile(buffering=0) as file:
+        words = command(build, file.fileno()) if command else ()
+        with launch(build, words, [file.fileno()], CPBENCH_TALLY=str(file.fileno())) as runner:
+            yield Tally(runner, file)
+
+
+def compare_secrets(
+    tally: Tally,
+    job: Job,
+    chance: random.Random,
+    evidence: tuple[str, str],
+    locate: Locate,
+    calls_of: Lengths = MESSAGES,
+    decode: Callable[[bytes], bytes] = bytes,
+    longest_quick: float = inf,
+) -> ConstantTime:
+    """The `evidence` is what a tally holds, and who writes it.
+
+    Every value of a byte is tried only on the first message, and only if its tally is short.
+    """
+    (what, writer), tried = evidence, 0
+    for place, public in enumerate(messages(job, tally.runner, chance, calls_of)):
+        # Once unseen, so that every secret meets the same history and the same linked code.
+        encrypt_secret(tally.runner, job, public, chance.randbytes)
+        quick, first = len(decode(tally.take())) < longest_quick, None
+        for secret in secrets(chance, every_byte=place == 0 and quick):
+            encrypt_secret(tally.runner, job, public, secret)
+            records, tried = decode(tally.take()), tried + 1
+            first = first or records
+            if records != first:
+                return ConstantTime("leaks", f"{locate(first, records)} ({writer})")
+    return ConstantTime("passed", f"equal {what} under {writer}, over {tried} keys and texts")
+
+
+def locate_call(job: Job, record: struct.Struct, what: str, one: bytes, other: bytes) -> str:
+    """Locates a difference between tallies that have a record for each call."""
+    pairs = zip(record.iter_unpack(one), record.iter_unpack(other), strict=False)
+    first = next((call for call, (a, b) in enumerate(pairs) if a != b), 0)
+    calls = ("set_key", *(["set_iv"] if job.cipher.iv_bits else []), "process")
+    return f"the {what} of {calls[min(first, len(calls) - 1)]} depend on a secret"
+
+
+def locate_block(build: Build, one: bytes, other: bytes) -> str:
+    """Locates a difference between two traces of blocks and addresses."""
+    block, what = 0, "a branch"
+    for a, b in zip(_BLOCK.iter_unpack(one), _BLOCK.iter_unpack(other), strict=False):
+        if a != b:
+            what = what if a[1] or b[1] else "an address"
+            break
+        block = a[0] if a[1] else block
+    functions = ((at & ~1, name) for name, at in program(build.runner).symbols.items())
+    at, name = max(f for f in functions if f[0] <= block and f[1][:1] not in ("$", ".", ""))
+    return f"{what} depends on a secret in {name}, in the block at +{block - at:#x}"

@@ -1,0 +1,1 @@
+"""Finds the ciphers, implementations and targets, and selects among them."""

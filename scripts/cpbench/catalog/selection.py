@@ -1,0 +1,117 @@
+"""Turns SELECT patterns and --target names into jobs."""
+
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+
+from msgspec.structs import replace
+
+from cpbench.catalog.cipher import Cipher
+from cpbench.catalog.implementation import Implementation
+from cpbench.catalog.job import Job
+from cpbench.catalog.load import Catalog
+from cpbench.catalog.target import Target
+from cpbench.errors import UserError, suggest
+
+
+def select(
+    catalog: Catalog,
+    patterns: Sequence[str],
+    target_names: Sequence[str] = (),
+    everything: bool = False,
+) -> list[Job]:
+    """Returns the jobs asked for. `everything` takes in what is not in the default run."""
+    candidates = [
+        Job(target, _as_timed(cipher, impl), impl, variant, _incidental(impl, target, target_names))
+        for target in chosen_targets(catalog, target_names)
+        for cipher in catalog.ciphers
+        for impl in catalog.providers(cipher)
+        for variant in tuple(impl.variants) or (None,)
+    ]
+    usual = [job for job in candidates if _belongs(job, catalog)]
+    if not patterns:
+        if any(impl.added for impl in catalog.implementations):
+            chosen = [job for job in usual if job.impl.added]
+            placed = {job.name for job in chosen}
+            # The others get rows that say why not.
+            return chosen + [job for job in candidates if job.impl.added and job.name not in placed]
+        return [job for job in usual if everything or (job.cipher.default and job.impl.default)]
+
+    chosen = []
+    for pattern in patterns:
+        # What a target does not list runs there only if both are named.
+        unlisted = candidates if target_names and "/" in pattern else []
+        portable = [j for j in unlisted if not j.impl.architectures and not j.impl.libraries]
+        for pool in (usual + portable, candidates):  # the last gives rows that say why not
+            if found := [job for job in pool if _matches(pattern, job, everything)]:
+                break
+        else:
+            raise UserError(f"nothing matches {pattern}{_advice(pattern, candidates)}")
+        chosen += found
+    return [job for job in candidates if job in chosen]
+
+
+def references(catalog: Catalog, ciphers: Iterable[Cipher]) -> list[Job]:
+    """Returns the native `ref` of each cipher that has one."""
+    native, distinct = catalog.targets[0], {cipher.name: cipher for cipher in ciphers}.values()
+    jobs = (Job(native, cipher, impl) for cipher in distinct for impl in catalog.providers(cipher))
+    return [job for job in jobs if job.is_reference]
+
+
+def unselected_references(catalog: Catalog, jobs: Sequence[Job]) -> list[Job]:
+    """Returns the `ref` jobs that verifying `jobs` needs, beyond those among them."""
+    selected = {job.cipher.name for job in jobs if job.is_reference}
+    return references(catalog, (job.cipher for job in jobs if job.cipher.name not in selected))
+
+
+def _as_timed(cipher: Cipher, impl: Implementation) -> Cipher:
+    """Puts first the sizes that the implementation takes: a SUPERCOP folder has one of each."""
+    keys = sorted(cipher.key_bits, key=impl.takes_key, reverse=True)
+    ivs = sorted(cipher.iv_bits or (), key=impl.takes_iv, reverse=True)
+    return replace(cipher, key_bits=tuple(keys), iv_bits=tuple(ivs) or None)
+
+
+def _incidental(impl: Implementation, target: Target, named: Sequence[str]) -> bool:
+    if impl.foreign:
+        failed_on = impl.foreign.failed_on
+        return not failed_on or not (named or target.name == failed_on)
+    return impl.added and not impl.architectures and not target.is_native and not named
+
+
+def _belongs(job: Job, catalog: Catalog) -> bool:
+    """Whether the target has a row for the implementation as a matter of course."""
+    impl, target = job.impl, job.target
+    if not impl.architectures:
+        listed = (impl.added and target.backend.runs_portable_code) or impl.name in target.portable
+        return target.is_native or (listed and not impl.libraries)
+    homes = [t for t in catalog.targets if t.architecture in impl.architectures]
+    if impl.libraries or not homes:
+        return target.is_native
+    return target.architecture in impl.architectures
+
+
+def chosen_targets(catalog: Catalog, names: Sequence[str]) -> list[Target]:
+    known = [target.name for target in catalog.targets]
+    for name in names:
+        if name not in known:
+            advice = suggest(name, known) or f"; the targets are: {', '.join(known)}"
+            raise UserError(f"unknown target {name}{advice}")
+    if names:
+        return [target for target in catalog.targets if target.name in names]
+    # There is no need to emulate the host.
+    return [t for t in catalog.targets if t.is_native or t.architecture != t.host.architecture]
+
+
+def _matches(pattern: str, job: Job, everything: bool) -> bool:
+    if "/" not in pattern:
+        wanted = everything or job.impl.default or job.impl.added
+        return wanted and fnmatchcase(job.cipher.name, pattern)
+    return fnmatchcase(job.name, pattern) or fnmatchcase(job.name.partition(":")[0], pattern)
+
+
+def _advice(pattern: str, jobs: Sequence[Job]) -> str:
+    impls = {job.impl.name for job in jobs}
+    if pattern in impls:
+        return f"; a bare word selects a cipher, so did you mean '*/{pattern}'?"
+    names = [job.name if "/" in pattern else job.cipher.name for job in jobs]
+    names += [f"*/{name}" for name in impls]
+    return suggest(pattern, names) or "; `cpbench list` shows what there is"

@@ -1,0 +1,126 @@
+"""cpbench verify and cpbench bench"""
+
+import signal
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from cpbench import paths
+from cpbench.catalog.job import Job
+from cpbench.catalog.selection import select, unselected_references
+from cpbench.cli.options import add_run
+from cpbench.console import say, time_spent
+from cpbench.cpus import allowed_cpus, timing_cpus
+from cpbench.errors import INTERRUPTED_STATUS, STOP_SIGNALS, UserError, printable
+from cpbench.files import locked
+from cpbench.importers.adopt import catalog_with
+from cpbench.present.site.write import write_site
+from cpbench.present.summary import Summary
+from cpbench.result import store
+from cpbench.result.schema import Result
+from cpbench.run import Run
+from cpbench.settings import Settings
+from cpbench.vectors.given import choose
+from cpbench.vectors.reading import read_given
+from cpbench.vectors.vector import Vector
+
+
+def add_options(parser: ArgumentParser, name: str) -> None:
+    add_run(parser, timing=name == "bench")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="save the result here")
+    parser.add_argument("--machine", type=printable, metavar="LABEL", help="not the host's name")
+
+
+def run(options: Namespace) -> int:
+    timing = options.command == "bench"
+    catalog = catalog_with(options.add, options.as_cipher, options.target)
+    everything = options.effort == "full" or (not timing and bool(options.select))
+    jobs = select(catalog, options.select, options.target, everything)
+    settings = Settings(
+        command=options.command,
+        effort=options.effort,
+        selection=tuple(options.select),
+        seed=options.seed,
+        cpus=timing_cpus(allowed_cpus(), options.cpu),
+        work=paths.work_folder(),
+        label=options.machine,
+        budget=options.budget,
+        time_failed=options.time_failed,
+        vectors=_vectors(options.vectors, jobs),
+        inputs=_inputs(options),
+    )
+    results = paths.reports_folder() / "results"
+    if options.out or timing:
+        store.check_destination(options.out or results / "new")
+
+    chosen = options.select or options.add or options.target or everything
+    summary = Summary(overview=timing and not chosen)
+    with locked(settings.work):
+        running = Run(jobs, unselected_references(catalog, jobs), settings)
+        result = _finish(running, summary)
+
+    # Saved before anything is printed, since printing can fail.
+    saved = None
+    if options.out or timing:
+        saved = store.save(result, options.out or store.default_path(result, results))
+
+    print(summary.figures(result) + summary.ending(result), end="", flush=True)
+    _mention_warnings(result)
+    remembered = sum(a.remembered for o in running.outcomes if o.asked for a in o.attempts)
+    say(f"\n{time_spent()}" + (f"; remembered verdicts: {remembered}" if remembered else ""))
+    if saved:
+        say(f"{'partial result' if result.partial else 'result'}: {paths.short(saved)}")
+    if saved and timing:
+        say("`cpbench show` with that file prints every figure, and why a row was skipped.")
+    if timing and not options.out:
+        page = write_site(store.load_readable(results), results.parent / "site")
+        say(f"report: {paths.short(page)}")
+    if failed := sum(entry.status == "failed" for entry in result.entries):
+        say(f"{failed} of {len(result.entries)} implementations failed")
+    return INTERRUPTED_STATUS if result.partial else int(failed > 0)
+
+
+def _vectors(given: Sequence[Path], jobs: Sequence[Job]) -> dict[str, list[Vector]]:
+    """Returns the user's vectors, and for an unknown cipher those that lie beside its code."""
+    ciphers = list({job.cipher.name: job.cipher for job in jobs}.values())
+    choice = choose(read_given(given), ciphers)
+    for cipher in (cipher for cipher in ciphers if cipher.vector_files):
+        try:
+            beside = choose(read_given(cipher.vector_files), [cipher])
+        except UserError as error:  # nobody asked for this file, so it does not stop the run
+            say(f"{cipher.name}: not used: {error}")
+            continue
+        choice.vectors[cipher.name] += beside.vectors[cipher.name]
+        choice.summaries.extend(beside.summaries)
+    for summary in choice.summaries:
+        say(summary)
+    return choice.vectors
+
+
+def _inputs(options: Namespace) -> list[str]:
+    given = {"--add": options.add, "--vectors": options.vectors, "--seed": [options.seed]}
+    given["--as"] = [options.as_cipher] if options.as_cipher else []
+    words = [word for flag, values in given.items() for v in values for word in (flag, str(v))]
+    return words + ["--full"] * (options.effort == "full")
+
+
+def _finish(run: Run, summary: Summary) -> Result:
+    def show_first(result: Result) -> None:
+        with suppress(OSError):  # a closed pipe must not cost the run
+            print(summary.figures(result), end="", flush=True)
+
+    try:
+        run.execute(show_first)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        for number in STOP_SIGNALS:  # an impatient second Ctrl-C must not cost the result
+            signal.signal(number, signal.SIG_IGN)
+    return run.result()
+
+
+def _mention_warnings(result: Result) -> None:
+    firsts = {e.impl: line.warnings[0] for e in result.entries for line in e.lines if line.warnings}
+    for impl, warning in firsts.items():
+        say(f"{impl} has warnings: {warning}")

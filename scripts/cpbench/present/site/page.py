@@ -1,0 +1,31 @@
+"""What a module in pages/ is given, and what it yields."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cpbench.present.site.gnuplot import Chart
+from cpbench.present.table import Table
+from cpbench.result.archive import Archive
+
+
+@dataclass(frozen=True)
+class Site:
+    archive: Archive
+    baseline: str
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    title: str
+    tables: Sequence[Table] = ()
+    charts: Sequence[Chart] = ()
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str  # from the site's root, and at most one folder deep
+    template: str
+    title: str
+    sections: Sequence[Section] = ()
+    context: dict[str, object] = field(default_factory=dict)

@@ -1,0 +1,193 @@
+"""Schneier et al.'s tables, from our figures. The finalists are data: see reports/suite/."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cpbench.present.site.page import Page, Site
+from cpbench.present.site.pages import rivals
+from cpbench.present.table import Cell, Table, rank
+from cpbench.present.terms import label, size
+from cpbench.result.archive import Archive, Place, Point, Record, Run, usual_run
+from cpbench.toml_file import read_toml
+
+PATH = "finalists.html"
+
+
+class Finalist(Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    ciphers: tuple[str, ...]  # one for each key length
+    rounds: int
+    secure_rounds: int
+
+
+class Contest(Struct, frozen=True, forbid_unknown_fields=True):
+    rounds_key_bits: int  # the key length for which the paper gives rounds and message sizes
+    block_bytes: int
+    eight_bit_architectures: tuple[str, ...]
+    finalists: tuple[Finalist, ...]
+
+
+Entrants = dict[Finalist, list[Record]]
+Rows = list[tuple[Finalist, Record]]
+
+
+@dataclass(frozen=True)
+class Field:
+    """The finalists in one place, on one scale."""
+
+    place: Place
+    scale: rivals.Scale
+    entrants: Entrants
+
+    def with_key(self, bits: int) -> "Field":
+        entrants = {
+            finalist: [record for record in records if record.current.entry.key_bits == bits]
+            for finalist, records in self.entrants.items()
+        }
+        return Field(self.place, self.scale, entrants)
+
+    @property
+    def records(self) -> list[Record]:
+        return [record for records in self.entrants.values() for record in records]
+
+    @property
+    def usual(self) -> Run:
+        return usual_run(record.current.run for record in self.records)
+
+    def leaders(self, metric: str, lengths: Sequence[int | None] = (None,)) -> Rows:
+        rows = [
+            (finalist, record)
+            for finalist, records in self.entrants.items()
+            for length in lengths
+            for record, _ in rivals.leaders(records, self.scale, metric, length)
+        ]
+        return list(dict.fromkeys(rows))
+
+    def start(self, topic: str, title: str, rows: Rows, remark: str) -> Table:
+        name = f"finalists_{rivals.anchor(self.place)}_{self.scale.name}_{topic}"
+        table = rivals.start(name, title, self.scale.method, [(f.name, r) for f, r in rows])
+        everyone = {finalist.name: records for finalist, records in self.entrants.items()}
+        table.remarks = [remark, *rivals.absences(everyone, (f.name for f, _ in rows))]
+        return table
+
+    def add_by_key(self, table: Table, rows: Rows, metric: str, length: int | None = None) -> None:
+        """A column for each key length, in which every row keeps its implementation."""
+        for bits in sorted({record.current.entry.key_bits for record in self.records}):
+            entrants = self.with_key(bits).entrants
+            records = [next((r for r in entrants[f] if r.name == x.name), None) for f, x in rows]
+            points = [self.scale.find(record, metric, length) for record in records]
+            heading = f"{bits}-bit key" if length else f"{label(metric)}, {bits}"
+            rivals.add_figures(table, heading, records, points, self.usual)
+
+
+def load_contest() -> Contest:
+    return read_toml(rivals.FOLDER / "finalists.toml", Contest)
+
+
+def compared(archive: Archive) -> Iterator[tuple[Place, list[Table]]]:
+    contest = load_contest()
+    for place, records in archive.by_place.items():
+        entrants = {f: [r for r in records if r.cipher in f.ciphers] for f in contest.finalists}
+        entered = [record for group in entrants.values() for record in group]
+        tables: list[Table] = []
+        for scale in rivals.scales(entered, "encrypt_block", "message"):
+            field = Field(place, scale, entrants)
+            tables += _key_lengths(field)
+            tables += _messages(field, contest.rounds_key_bits)
+            tables += _hashing(field, contest.block_bytes)
+            tables += _secure_rounds(field, contest.rounds_key_bits)
+        if not place.host and archive.target(place).architecture in contest.eight_bit_architectures:
+            for scale in rivals.scales(entered, "ram_bytes"):
+                tables += _ram(Field(place, scale, entrants))
+        if tables:
+            yield place, tables
+
+
+def pages(site: Site) -> Iterator[Page]:
+    if sections := [rivals.section(site.archive, *found) for found in compared(site.archive)]:
+        yield Page(PATH, "finalists.html", "The AES finalists", sections)
+
+
+def _key_lengths(field: Field) -> Iterator[Table]:
+    if rows := field.leaders("encrypt_block"):
+        remark = "Each source's fastest code at encryption, with its shortest key."
+        table = field.start("keys", "Key setup and encryption, by key length in bits", rows, remark)
+        field.add_by_key(table, rows, "key_setup")
+        field.add_by_key(table, rows, "encrypt_block")
+        yield table
+
+
+def _messages(field: Field, bits: int) -> Iterator[Table]:
+    field = field.with_key(bits)
+    figures = (point.figure for record in field.records for point in record.points)
+    lengths = [
+        length
+        for length in sorted({f.length for f in figures if f.metric == "message" and f.length})
+        if any(field.scale.find(record, "message", length) for record in field.records)
+    ]
+    if not lengths:
+        return
+    rows = field.leaders("message", (lengths[0], lengths[-1]))
+    remark = "Each source's fastest code on the shortest text, and on the longest."
+    table = field.start("messages", f"To set a {bits}-bit key and encrypt a text", rows, remark)
+    records = [record for _, record in rows]
+    for length in lengths:
+        points = [field.scale.find(record, "message", length) for record in records]
+        rivals.add_figures(table, size(length), records, points, field.usual)
+    yield table
+
+
+def _hashing(field: Field, block_bytes: int) -> Iterator[Table]:
+    """Key setup plus `encrypt_block` would flatter code that works on many blocks at once."""
+    if rows := field.leaders("message", (block_bytes,)):
+        remark = "Each source's fastest code at this work, with its shortest key."
+        table = field.start("hash", "Hash speed: one key setup and one block", rows, remark)
+        field.add_by_key(table, rows, "message", block_bytes)
+        yield table
+
+
+def _ram(field: Field) -> Iterator[Table]:
+    rows = field.leaders("ram_bytes")
+    remark = "Each source's smallest code in RAM: state, stack and static data."
+    table = field.start("ram", "RAM, by key length in bits", rows, remark)
+    field.add_by_key(table, rows, "ram_bytes")
+    yield table
+
+
+def _secure_rounds(field: Field, bits: int) -> Iterator[Table]:
+    field = field.with_key(bits)
+    if not (rows := field.leaders("encrypt_block")):
+        return
+    title = f"Derived: scaled to the minimum secure rounds, {bits}-bit key"
+    table = field.start("rounds", title, rows, "No code with fewer rounds was run.")
+    table.method = None  # or it would stand in a panel that calls it measured
+    for heading, counts in (
+        ("rounds", [finalist.rounds for finalist, _ in rows]),
+        ("minimum secure rounds", [finalist.secure_rounds for finalist, _ in rows]),
+    ):
+        cited = [Cell(str(count), style="figure theirs", key=count) for count in counts]
+        table.add_column(Cell(heading, "the paper's", style="figure theirs"), cited)
+
+    records = [record for _, record in rows]
+    points = [point for r in records if (point := field.scale.find(r, "encrypt_block"))]
+    whole = f"{label('encrypt_block')}, {field.scale.method.name}"
+    rivals.add_figures(table, whole, records, points, field.usual)
+
+    scaled = [_scaled(point, finalist) for point, (finalist, _) in zip(points, rows, strict=True)]
+    cells = [table.figure(point, field.usual) for point in scaled]
+    rank(cells, scaled)
+    for cell in cells:
+        cell.flags += ("derived",)
+    table.add_column(Cell("with the minimum rounds", points[0].figure.unit, style="figure"), cells)
+    yield table
+
+
+def _scaled(point: Point, finalist: Finalist) -> Point:
+    """Under a metric of its own, so that no download passes it off as a measurement."""
+    figure, share = point.figure, finalist.secure_rounds / finalist.rounds
+    value, low, high = (round(x * share, 4) for x in (figure.value, figure.low, figure.high))
+    metric = "derived_encrypt_block_at_secure_rounds"
+    return replace(point, figure=replace(figure, metric=metric, value=value, low=low, high=high))

@@ -1,0 +1,115 @@
+"""Writes the static site. A new kind of page is a module in pages/ and a template."""
+
+import gc
+import shutil
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import jinja2
+
+from cpbench import __version__
+from cpbench.console import say
+from cpbench.errors import UserError, suggest
+from cpbench.present import terms
+from cpbench.present.formats import as_csv, as_json
+from cpbench.present.site import gnuplot, links
+from cpbench.present.site.page import Site
+from cpbench.present.site.pages import (
+    estream,
+    finalists,
+    front,
+    implementation,
+    ladder,
+    machine,
+    papers,
+)
+from cpbench.present.site.publish import replacing
+from cpbench.result.archive import Archive, merge
+from cpbench.result.query import METHODS, SIZE
+from cpbench.result.schema import Result
+
+PAGES = (front, machine, implementation, estream, finalists, papers, ladder)
+MENU = {
+    "index.html": "Results",
+    "machines.html": "Machines",
+    "implementations.html": "Implementations",
+    estream.PATH: "Ciphers",
+    finalists.PATH: "Finalists",
+    "papers.html": "Papers",
+    ladder.PATH: "Ladder",
+    "method.html": "Method",
+}
+# The pages that exist only if the results hold something for them.
+OPTIONAL: dict[str, Callable[[Archive], Iterable[object]]] = {
+    estream.PATH: estream.compared,
+    finalists.PATH: finalists.compared,
+    ladder.PATH: ladder.climbed,
+}
+BASELINE = "ref"  # every cipher has one
+
+_HERE = Path(__file__).parent
+
+
+def write_site(results: Iterable[Result], folder: Path, baseline: str | None = None) -> Path:
+    """Takes the results one at a time, and returns the front page."""
+    archive = merge(results)
+    names = {record.name for record in archive.records}
+    if baseline is not None and baseline not in names:
+        raise UserError(f"no result has the baseline {baseline!r}{suggest(baseline, names)}")
+
+    gc.freeze()  # or every collection would walk the whole archive, and find nothing
+    try:
+        with replacing(folder) as stage:
+            _write(Site(archive, baseline or BASELINE), stage)
+    finally:
+        gc.unfreeze()
+    return folder / "index.html"
+
+
+def _write(site: Site, stage: Path) -> None:
+    drawing = gnuplot.available()
+    absent = [path for path, content in OPTIONAL.items() if not any(content(site.archive))]
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["link"] = links.link
+    environment.globals.update(
+        archive=site.archive,
+        menu={path: words for path, words in MENU.items() if path not in absent},
+        terms=terms,
+        methods=METHODS,
+        size_method=SIZE,
+        anchor=links.anchor,
+        version=__version__,
+        no_charts=None if drawing else gnuplot.missing(),
+        chart_width=gnuplot.WIDTH,
+    )
+
+    def save(name: str, data: bytes) -> None:
+        (stage / name).parent.mkdir(exist_ok=True)
+        with (stage / name).open("xb") as file:
+            file.write(data)
+
+    charts: list[gnuplot.Chart] = []
+    for page in (page for module in PAGES for page in module.pages(site)):
+        root = "../" * page.path.count("/")
+        html = environment.get_template(page.template).render(page.context, page=page, root=root)
+        save(page.path, html.encode())
+        for section in page.sections:
+            charts += section.charts
+            for table in section.tables:
+                records = table.records()
+                cells = (record.values() for record in records)
+                save(f"data/{table.name}.csv", as_csv(next(iter(records), ()), cells).encode())
+                save(f"data/{table.name}.json", as_json(records).encode())
+    for file in (_HERE / "static").iterdir():
+        shutil.copyfile(file, stage / file.name)
+
+    if drawing:
+        gnuplot.draw(charts, stage)
+    elif charts:
+        say(gnuplot.missing())

@@ -1,0 +1,297 @@
+"""Merges results, one at a time and in any order, into the newest figure of every kind."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cpbench.grouping import groups
+from cpbench.result.query import SIZE, Method, method_of, shown_line
+from cpbench.result.schema import ConstantTime, Entry, Figure, Line, Result, TargetRecord
+
+
+def where(target: str, device: str | None) -> str:
+    """A target never goes without its device, which may be no more than a CPU."""
+    return f"{target} [{device}]" if device else target
+
+
+@dataclass(frozen=True, order=True)
+class Host:
+    """Two machines with one label, as cloud hosts often have, differ in the rest."""
+
+    label: str
+    cpu: str
+    signature: str
+    core_kind: str
+
+    @property
+    def processor(self) -> str:
+        return ", ".join(filter(None, (self.cpu, self.core_kind)))
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a figure holds. An emulated target has no host: every host gives the same figures."""
+
+    host: Host | None
+    target: str
+    device: str | None = None
+
+    @cached_property
+    def name(self) -> str:
+        if not self.host:
+            return self.target
+        return self.host.label + ("" if self.target == "native" else f", {self.where}")
+
+    @property
+    def where(self) -> str:
+        return where(self.target, self.device)
+
+    @property
+    def short_name(self) -> str:
+        """Its name without its device, for where `processor` stands beside it."""
+        return Place(self.host, self.target).name
+
+    @property
+    def processor(self) -> str | None:
+        return self.device or (self.host.processor if self.host else None)
+
+    @property
+    def order(self) -> tuple[object, ...]:
+        return not self.host, self.target != "native", self.target, self.host, self.device or ""
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    result: Result  # without its entries
+    host: Host
+    targets: tuple[str, ...]
+    added: tuple[str, ...]
+
+    @cached_property
+    def age(self) -> tuple[datetime, str]:
+        return self.result.date, self.result.run_id
+
+    @cached_property
+    def when(self) -> str:
+        return f"{self.result.date.astimezone(timezone.utc):%Y-%m-%d %H:%M} UTC"
+
+    @property
+    def day(self) -> str:
+        return self.stamp.partition("T")[0]
+
+    @cached_property
+    def stamp(self) -> str:
+        return f"{self.result.date.astimezone(timezone.utc):%Y-%m-%dT%H:%M:%SZ}"
+
+
+class Point(Struct, frozen=True, gc=False):
+    """One figure, with where it came from. It keeps no other figure alive."""
+
+    run: Run
+    entry: Entry  # without its lines
+    line: Line  # without its figures
+    figure: Figure
+
+    @property
+    def method(self) -> Method:
+        return method_of(self.figure)
+
+
+@dataclass(frozen=True)
+class Observation:
+    run: Run
+    entry: Entry
+
+    def points(self, line: Line) -> list[Point]:
+        entry, bare = replace(self.entry, lines=()), replace(line, figures=())
+        return [Point(self.run, entry, bare, figure) for figure in line.figures]
+
+    def shown(self) -> list[Point]:
+        line = shown_line(self.entry)
+        if self.entry.failed and not (line and line.figures):
+            line = next((other for other in self.entry.lines if other.figures), None)
+        return self.points(line) if line else []
+
+
+@dataclass(eq=False)
+class Record:
+    """All that the runs say of one implementation in one place."""
+
+    place: Place
+    cipher: str
+    name: str  # with its variant
+    newest: Observation
+    judged: Observation | None = None  # the newest that was not skipped
+    timed: Observation | None = None  # the newest that passed and has a speed
+    probed: Observation | None = None  # the newest with a constant-time verdict
+    pool: dict[tuple[object, ...], Point] = field(default_factory=dict)
+    history: list[Point] = field(default_factory=list)
+
+    def add(self, seen: Observation) -> None:
+        def newer(old: Observation | None) -> Observation:
+            return old if old and old.run.age > seen.run.age else seen
+
+        self.newest = newer(self.newest)
+        if seen.entry.status == "skipped":
+            return
+        self.judged = newer(self.judged)
+        if any(line.constant_time.verdict != "unchecked" for line in seen.entry.lines):
+            self.probed = newer(self.probed)
+        points = seen.shown()
+        self.history += (point for point in points if point.figure.metric == "stream")
+        if seen.entry.failed:
+            return
+        has_speed = any(point.figure.unit != "bytes" for point in points)
+        if has_speed:
+            self.timed = newer(self.timed)
+        for point in points:
+            figure = point.figure
+            length = figure.length if figure.metric == "message" else None
+            key = has_speed, figure.metric, length, figure.unit, figure.scope, point.method
+            if key not in self.pool or self.pool[key].run.age < seen.run.age:
+                self.pool[key] = point
+
+    @property
+    def verdict(self) -> Observation:
+        return self.judged or self.newest
+
+    @property
+    def failed(self) -> bool:
+        return self.verdict.entry.failed
+
+    @property
+    def current(self) -> Observation:
+        """The run whose figures are shown. A failure withdraws those of earlier runs."""
+        return self.timed if self.timed and not self.failed else self.verdict
+
+    @cached_property
+    def points(self) -> list[Point]:
+        """Older runs fill the gaps of a narrower one, but only if they timed the same source."""
+        points = self.current.shown()
+        if self.failed or not self.timed:
+            return points
+        source = self.timed.entry.source_sha256
+        known = {(p.figure.metric, p.figure.length) for p in points}
+        known |= {(p.figure.metric, None) for p in points if p.figure.metric != "message"}
+        older = (
+            point
+            for (has_speed, metric, length, *_), point in self.pool.items()
+            if has_speed and (metric, length) not in known and point.entry.source_sha256 == source
+        )
+        return points + sorted(older, key=lambda p: (p.figure.metric, p.figure.length or 0))
+
+    @property
+    def lead(self) -> Point | None:
+        """The speed by which it is sorted."""
+        return self.find("stream") or next((p for p in self.points if p.method != SIZE), None)
+
+    def find(
+        self,
+        metric: str,
+        method: Method | None = None,
+        length: int | None = None,
+        unit: str | None = None,
+    ) -> Point | None:
+        """Cycles come before instructions, and the metric's own work before any other scope."""
+        found = (
+            p
+            for p in self.points
+            if p.figure.metric == metric and method in (None, p.method)
+            if length in (None, p.figure.length) and unit in (None, p.figure.unit)
+        )
+        return min(found, key=lambda p: (p.method, p.figure.scope or ""), default=None)
+
+    @cached_property
+    def constant_time(self) -> ConstantTime:
+        """A leak in one build counts for all, and a verdict on other source for none."""
+        probed = self.probed
+        if not probed or probed.entry.source_sha256 != self.current.entry.source_sha256:
+            probed = self.current
+        verdicts = [line.constant_time for line in probed.entry.lines]
+        order = ("leaks", "passed", "unchecked")
+        return min(verdicts, key=lambda each: order.index(each.verdict), default=ConstantTime())
+
+    @cached_property
+    def caveat(self) -> str | None:
+        """What later runs have said since the figures were taken."""
+        newest, current = self.newest, self.current
+        if newest is current:
+            return None
+        if newest.entry.status == "skipped":
+            return f"A later run, of {newest.run.when}, skipped it: {newest.entry.reason}"
+        if newest.entry.source_sha256 != current.entry.source_sha256:
+            return "Its source has changed since it was timed."
+        return None
+
+
+@dataclass(frozen=True)
+class Archive:
+    runs: list[Run]  # the newest first
+    records: list[Record]  # by place, cipher and name
+
+    @cached_property
+    def by_host(self) -> dict[Host, list[Run]]:
+        alike = groups(self.runs, lambda run: run.host)
+        return {runs[0].host: runs for runs in sorted(alike, key=lambda runs: runs[0].host)}
+
+    @cached_property
+    def by_place(self) -> dict[Place, list[Record]]:
+        return {group[0].place: group for group in groups(self.records, lambda r: r.place)}
+
+    def describe(self, place: Place) -> str:
+        return place.processor or self.target(place).summary
+
+    def target(self, emulated: Place) -> TargetRecord:
+        run = max((record.newest.run for record in self.by_place[emulated]), key=lambda r: r.age)
+        return run.result.targets[emulated.target]
+
+
+Linked = Host | Place | Run | Record
+
+
+def usual_run(runs: Iterable[Run]) -> Run:
+    return max(groups(runs, id), key=len)[0]
+
+
+def by_cipher(records: Iterable[Record]) -> list[list[Record]]:
+    """The ciphers with the most figures come first."""
+    alike = groups(records, lambda record: record.cipher)
+    return sorted(alike, key=lambda group: (-sum(bool(r.timed) for r in group), group[0].cipher))
+
+
+def merge(results: Iterable[Result]) -> Archive:
+    runs: dict[str, Run] = {}
+    records: dict[tuple[Place, str, str], Record] = {}
+    for result in results:
+        if result.run_id in runs:
+            continue
+        run = runs[result.run_id] = _run(result)
+        for place, entry in _placed(result, run.host):
+            key, seen = (place, entry.cipher, entry.name), Observation(run, entry)
+            if key not in records:
+                records[key] = Record(*key, seen)
+            records[key].add(seen)
+    return Archive(
+        sorted(runs.values(), key=lambda run: run.age, reverse=True),
+        sorted(records.values(), key=lambda r: (r.place.order, r.cipher, r.name)),
+    )
+
+
+def _run(result: Result) -> Run:
+    machine = result.machine
+    return Run(
+        replace(result, entries=()),
+        Host(machine.label, machine.cpu, machine.signature, machine.core_kind or ""),
+        tuple(dict.fromkeys(entry.target for entry in result.entries)),
+        tuple(dict.fromkeys(entry.impl for entry in result.entries if entry.origin)),
+    )
+
+
+def _placed(result: Result, host: Host) -> Iterator[tuple[Place, Entry]]:
+    for entry in result.entries:
+        target = result.targets.get(entry.target)
+        yield Place(None if target and target.emulator else host, entry.target, entry.device), entry

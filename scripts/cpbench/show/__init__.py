@@ -1,1 +1,0 @@
-"""Tables, as pure functions of result files."""

@@ -1,0 +1,99 @@
+"""The inputs of eSTREAM's and NESSIE's sets and of our own for carries, and their file format."""
+
+from collections.abc import Callable, Iterator
+
+from cpbench.catalog.cipher import Counter
+from cpbench.vectors.vector import DIGEST_BYTES, Vector, xor_digest
+
+Encrypt = Callable[[bytes, bytes, bytes], bytes]
+"""Takes a key, an IV and a text."""
+
+SHORT, LONG = 512, 131072
+
+
+def estream_sets(key_bytes: int, iv_bytes: int, encrypt: Encrypt) -> dict[int, list[Vector]]:
+    zero_key, zero_iv = bytes(key_bytes), bytes(iv_bytes)
+
+    def key_of(v: int) -> bytes:
+        return _ramp(key_bytes, 0x53, 5 * v)
+
+    def iv_of(v: int) -> bytes:
+        return _ramp(iv_bytes, 0x67, 9 * v + 13)
+
+    inputs: dict[int, dict[int, tuple[bytes, bytes, bytes]]] = {
+        1: {v: (_bit(key_bytes, v), zero_iv, bytes(SHORT)) for v in range(0, 8 * key_bytes, 9)},
+        2: {v: (_ramp(key_bytes, 0, v), zero_iv, bytes(SHORT)) for v in range(0, 256, 9)},
+        3: {v: (_ramp(key_bytes, 1, v), zero_iv, bytes(SHORT)) for v in range(0, 256, 9)},
+        4: {v: (key_of(v), zero_iv, bytes(LONG)) for v in range(4)},
+        5: {v: (zero_key, _bit(iv_bytes, v), bytes(SHORT)) for v in range(0, 8 * iv_bytes, 9)},
+        6: {v: (key_of(v), iv_of(v), bytes(LONG)) for v in range(4)},
+        7: {v: (_ramp(key_bytes, 0x11, 0), zero_iv, bytes(v)) for v in range(0, 64, 9)},
+        8: {v: (zero_key, zero_iv, _bit(32, v)) for v in range(0, 256, 9)},
+        9: {v: (key_of(v), iv_of(v), _ramp(32, 0x61, 7 * v + 109)) for v in range(4)},
+    }
+    return _sets(inputs, encrypt)
+
+
+def block_sets(key_bytes: int, block_bytes: int, encrypt: Encrypt) -> dict[int, list[Vector]]:
+    """Every ninth vector of NESSIE's first three sets."""
+    zero_key, zeros = bytes(key_bytes), bytes(block_bytes)
+    inputs = {
+        1: {v: (_bit(key_bytes, v), b"", zeros) for v in range(0, 8 * key_bytes, 9)},
+        2: {v: (zero_key, b"", _bit(block_bytes, v)) for v in range(0, 8 * block_bytes, 9)},
+        3: {v: (_ramp(key_bytes, 0, v), b"", _ramp(block_bytes, 0, v)) for v in range(0, 256, 9)},
+    }
+    return _sets(inputs, encrypt)
+
+
+def _sets(
+    inputs: dict[int, dict[int, tuple[bytes, bytes, bytes]]], encrypt: Encrypt
+) -> dict[int, list[Vector]]:
+    return {
+        number: [_vector(f"Set {number}, vector# {v}", *each, encrypt) for v, each in given.items()]
+        for number, given in inputs.items()
+    }
+
+
+def carry_set(
+    key_bytes: int, iv_bytes: int, counter: Counter, encrypt: Encrypt
+) -> Iterator[Vector]:
+    """eSTREAM's sets pass with a counter of 16 bits. In vector n, the low n bytes wrap."""
+    for width in range(1, counter.bytes + 1):
+        iv = counter.before_carry(_ramp(iv_bytes, 0x67, 13), width, 2)
+        key = _ramp(key_bytes, 0x53, width)
+        yield _vector(f"Carry, vector# {width}", key, iv, bytes(64), encrypt)
+
+
+def _vector(name: str, key: bytes, iv: bytes, text: bytes, encrypt: Encrypt) -> Vector:
+    output, n = encrypt(key, iv, text), len(text)
+    if n < SHORT:
+        return Vector(name, key, iv, text, ((0, output),))
+    starts = (0, n // 2 - DIGEST_BYTES, n // 2, n - DIGEST_BYTES)
+    pieces = tuple((start, output[start : start + DIGEST_BYTES]) for start in starts)
+    return Vector(name, key, iv, text, pieces, xor_digest(output))
+
+
+def _ramp(length: int, step: int, first: int) -> bytes:
+    return bytes((first + step * i) % 256 for i in range(length))
+
+
+def _bit(length: int, position: int) -> bytes:
+    """All zero but for one bit, counted from the top of the first byte."""
+    return (1 << 8 * length - 1 - position).to_bytes(length, "big")
+
+
+def format_vector(vector: Vector) -> str:
+    fields = [("key", vector.key), *([("IV", vector.iv)] if vector.iv else [])]
+    if vector.digest is None:
+        fields += [("plaintext", vector.text), ("ciphertext", vector.expected[0][1])]
+    else:
+        fields += [(f"stream[{at}..{at + len(piece) - 1}]", piece) for at, piece in vector.expected]
+        fields += [("xor-digest", vector.digest)]
+
+    title, number = vector.name.rsplit(" ", 1)
+    lines = [f"{title}{number:>3}:"]
+    for label, value in fields:
+        rows = value.hex(" ", -16).upper().split(" ")
+        lines.append(f"{label:>28} = {rows[0]}".rstrip())
+        lines += (" " * 31 + row for row in rows[1:])
+    return "\n".join(lines) + "\n"

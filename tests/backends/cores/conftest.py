@@ -1,0 +1,51 @@
+import io
+import shutil
+import subprocess
+from functools import cache
+from itertools import accumulate
+
+import pytest
+from elftools.elf.elffile import ELFFile
+
+from cpbench.backends.qemu.cores.cycle_model import Model
+
+TRIPLES = {
+    "arm": "armv4-none-eabi",
+    "thumb": "thumbv7em-none-eabi",
+    "ppc": "powerpc-linux-gnu",
+    "sparc": "sparc64-linux-gnu",
+}
+
+
+@pytest.fixture(scope="session")
+def assemble():
+    """Machine code for instructions with semicolons between them."""
+    if not shutil.which("clang"):
+        pytest.skip("clang not found (apt install clang)")
+
+    @cache
+    def assemble(decoder, source):
+        command = ["clang", f"--target={TRIPLES[decoder]}", "-fintegrated-as", "-c"]
+        command += ["-xassembler", "-", "-o", "-"]
+        made = subprocess.run(command, input=source.encode(), stdout=subprocess.PIPE, check=True)
+        return ELFFile(io.BytesIO(made.stdout)).get_section_by_name(".text").data()
+
+    return assemble
+
+
+@pytest.fixture(scope="session")
+def cycles(assemble):
+    """The cost of blocks that lie one after another from 0x1000, run in turn or in `order`.
+
+    Only the trace says where a branch goes, so the tests write every target as `.`.
+    """
+
+    def cycles(core, *sources, order=None):
+        blocks = [assemble(core.decoder, source) for source in sources]
+        memory = bytes(0x1000) + b"".join(blocks)
+        sizes = [len(block) for block in blocks]
+        places = list(zip(accumulate(sizes, initial=0x1000), sizes, strict=False))
+        model = Model(core, lambda address, size: memory[address : address + size])
+        return model.cycles([places[i] for i in order] if order else places)
+
+    return cycles
