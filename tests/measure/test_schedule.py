@@ -112,6 +112,21 @@ def test_a_busy_machine_stops_at_the_deadline_with_noisy_figures(budget, monitor
     assert all("too few quiet samples" in found[metric].doubt for metric in METRICS)
 
 
+def test_a_window_that_is_fitted_again_at_the_deadline_costs_no_figure(monitoring):
+    monitor = monitoring(runner := FakeRunner())
+    timed, runner.disturbance = subject("packet576"), lambda: 3
+
+    def report(*_):
+        if (cell := timed.cells[0]).turns:  # the first ones were slow
+            runner.disturbance = lambda: 1
+        if cell.fitted_calls > 3:
+            runner.now += 100
+
+    schedule.Schedule([timed], monitor, 1, report).run(60)
+    assert timed.cells[0].fitted_calls > 3
+    assert [figure.metric for figure in timed_figures(timed, monitor, None)] == ["packet576"]
+
+
 def test_a_crash_while_being_timed_costs_one_subject(monitoring, monkeypatch):
     def launch(build):
         if build.job is OTHER_JOB:

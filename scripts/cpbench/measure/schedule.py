@@ -69,9 +69,7 @@ class Schedule:
     def _first_turns(self, subject: Subject) -> None:
         for cell in subject.cells:
             with _blaming(subject), self._runner(subject, cell, 0) as runner:
-                for _ in range(FIRST_TRIES):
-                    if len(cell.turns) < (3 if cell.span else 1):  # periodic work must come back
-                        self._take(runner, cell, OPEN, 0)
+                self._give_figure(runner, cell, 0)
             if subject.failure:
                 return
         self._sustain(subject)
@@ -84,8 +82,15 @@ class Schedule:
         with _blaming(subject), self._runner(subject, cell, process) as runner:
             if not self._take(runner, cell, monitor.clock.gate(monitor.quiet_width), process):
                 monitor.move()
+            self._give_figure(runner, cell, process)  # a new window has dropped its turns
         if time.monotonic() > self._surveyed + SURVEY_SECONDS:
             self._survey()
+
+    def _give_figure(self, runner: Runner, cell: Cell, process: int) -> None:
+        """Takes turns, quiet or not, until the cell has the fewest that give a figure."""
+        for _ in range(FIRST_TRIES):
+            if len(cell.turns) < (3 if cell.span else 1):  # periodic work must come back
+                self._take(runner, cell, OPEN, process)
 
     def _take(self, runner: Runner, cell: Cell, gate: Gate, process: int) -> bool:
         """Returns whether the turn counts."""
