@@ -65,6 +65,7 @@ def test_the_default_run_fits_80_lines_of_100_columns():
     first = [each for each in native if each.cipher == "aes128-ctr"]
     others = [
         entry("wrong", status="failed", reason="gave a wrong byte " * 8),
+        entry("gpu", status="skipped", reason="no device; cuda: none (apt install nvidia-driver)"),
         entry("crashes", status="failed", reason="SIGSEGV"),
         entry(
             "absent", status="skipped", reason="gcrypt.h not found (apt install libgcrypt20-dev)"

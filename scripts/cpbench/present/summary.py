@@ -121,7 +121,8 @@ def _overview(result: Result) -> Iterator[Table]:
 
 def _skips(result: Result) -> Iterator[str]:
     if reasons := [entry.reason or "" for entry in result.entries if entry.status == "skipped"]:
-        wanted = re.findall(r"\(apt install ([^)]+)\)", " ".join(reasons))
+        # A reason of several parts offers a choice, such as that of a GPU's driver.
+        wanted = re.findall(r"^[^;\n]*\(apt install ([^)]+)\)$", "\n".join(reasons), re.MULTILINE)
         packages = " ".join(dict.fromkeys(" ".join(wanted).split()))
         advice = f"; some need: apt install {packages}" if packages else ""
         yield f"{len(reasons)} of {len(result.entries)} rows were skipped{advice}."
