@@ -103,7 +103,8 @@ static void build(const char *source)
     size_t bytes = 0;
 
     program = MAKE(clCreateProgramWithSource, context, 1, &source, NULL);
-    if (api.clBuildProgram(program, 1, &card, "", NULL, NULL) == 0)
+    /* PoCL would otherwise choose OpenCL C 3.0, whose pointers have another address space. */
+    if (api.clBuildProgram(program, 1, &card, "-cl-std=CL1.2", NULL, NULL) == 0)
         return;
     CALL(clGetProgramBuildInfo, program, card, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
     char *log = calloc(bytes + 1, 1);
