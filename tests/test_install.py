@@ -6,6 +6,7 @@ import site
 import subprocess
 import venv
 
+import ninja
 import pytest
 
 from support import QUICK, copy_tree, need_programs, plain_environment
@@ -18,6 +19,7 @@ def test_installed_it_benches_and_reports_from_any_folder(origin, tmp_path):
     elsewhere.mkdir()
     env = plain_environment() | {"XDG_CACHE_HOME": str(cache), "PIP_NO_INDEX": "1"}
     env.pop("PYTHONPATH", None)
+    env["PATH"] += f":{ninja.BIN_DIR}"  # a borrowed package does not bring its program
 
     def run(*command, cwd=elsewhere):
         return subprocess.check_output(command, cwd=cwd, env=env, text=True, timeout=300)

@@ -9,14 +9,17 @@
 
 static unsigned long executed;
 
-static inline __m128i counted(__m128i result)
+static inline __m128i counted(__m128i x, __m128i key, int last)
 {
     executed++;
-    return result;
+    return last ? _mm_aesenclast_si128(x, key) : _mm_aesenc_si128(x, key);
 }
 
-#define _mm_aesenc_si128(x, key) counted(_mm_aesenc_si128(x, key))
-#define _mm_aesenclast_si128(x, key) counted(_mm_aesenclast_si128(x, key))
+/* In gcc 14 these are macros already. */
+#undef _mm_aesenc_si128
+#undef _mm_aesenclast_si128
+#define _mm_aesenc_si128(x, key) counted(x, key, 0)
+#define _mm_aesenclast_si128(x, key) counted(x, key, 1)
 
 #ifndef SOURCE
 #define SOURCE "../aesni-cached/cached.c"
