@@ -4,6 +4,7 @@
 
 #if BLOCK_CTR
 #define GCRYPT_MODE GCRY_CIPHER_MODE_CTR
+#define GCRYPT_SET_IV gcry_cipher_setctr
 #include "stream_gcrypt.h"
 #else
 #define GCRYPT_MODE GCRY_CIPHER_MODE_ECB

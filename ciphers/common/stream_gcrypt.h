@@ -1,15 +1,12 @@
 /*
  * A stream cipher or a counter mode of libgcrypt, with a new IV without a new key. Define
- * GCRYPT_CIPHER and GCRYPT_MODE first.
+ * GCRYPT_CIPHER, GCRYPT_MODE and GCRYPT_SET_IV first.
  */
 #include "gcrypt_handle.h"
 
 static void set_iv(void *state, const uint8_t *iv, size_t iv_bytes)
 {
-    if (GCRYPT_MODE == GCRY_CIPHER_MODE_CTR)
-        gcry_cipher_setctr(HANDLE(state), iv, iv_bytes);
-    else
-        gcry_cipher_setiv(HANDLE(state), iv, iv_bytes);
+    GCRYPT_SET_IV(HANDLE(state), iv, iv_bytes);
 }
 
 static void process(void *state, uint8_t *out, const uint8_t *in, size_t length)

@@ -4,4 +4,5 @@
  */
 #define GCRYPT_CIPHER (GCRY_CIPHER_AES128 + (AES_KEY_BYTES - 16) / 8)
 #define GCRYPT_MODE GCRY_CIPHER_MODE_CTR
+#define GCRYPT_SET_IV gcry_cipher_setctr
 #include "../../common/stream_gcrypt.h"
