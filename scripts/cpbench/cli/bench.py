@@ -76,7 +76,7 @@ def run(options: Namespace) -> int:
     if timing and not options.out:
         page = write_site(store.load_readable(results), results.parent / "site")
         say(f"report: {paths.short(page)}")
-    if failed := sum(entry.status == "failed" for entry in result.entries):
+    if failed := sum(entry.failed for entry in result.entries):
         say(f"{failed} of {len(result.entries)} implementations failed")
     return INTERRUPTED_STATUS if result.partial else int(failed > 0)
 

@@ -64,7 +64,7 @@ def run(options: Namespace) -> int:
         names = printable(", ".join(campaign.missing))
         how = "--again with --limit" if options.again else "the same command"
         say(f"missing: {names}; {how} runs only these")
-    failed = any(e.status == "failed" for r in campaign.results.values() for e in r.entries)
+    failed = any(e.failed for r in campaign.results.values() for e in r.entries)
     return INTERRUPTED_STATUS if interrupted else int(failed or bool(campaign.missing))
 
 

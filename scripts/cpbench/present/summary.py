@@ -59,7 +59,7 @@ class Summary:
         failures = (
             f"FAILED: {entry.cipher}/{entry.name} on {entry.target}: {entry.reason}"
             for entry in result.entries
-            if entry.status == "failed"
+            if entry.failed
         )
         return paragraphs([*_skips(result), *_busy(result), *failures], COLUMNS)
 

@@ -24,12 +24,12 @@ def verdict_tables(result: Result) -> Iterator[Table]:
 
 def statuses(result: Result) -> Table:
     rows = []
-    for entry in sorted(result.entries, key=lambda entry: entry.status == "failed"):
+    for entry in sorted(result.entries, key=lambda entry: entry.failed):
         who = _name(entry), where(entry.target, entry.device)
-        if entry.status == "failed" or not _is_timed(entry):
+        if entry.failed or not _is_timed(entry):
             rows.append([*who, entry.status, _verdict(entry), entry.reason or _checks(entry)])
         for line in entry.lines:
-            if line.status == "failed" and entry.status != "failed":
+            if line.status == "failed" and not entry.failed:
                 rows.append([*who, "line left out", "", f"{line.compiler}: {line.reason}"])
 
     columns = ["implementation", "target", "status", CONSTANT_TIME, "detail"]

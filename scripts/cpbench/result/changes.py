@@ -88,11 +88,11 @@ def _status(
     old: Entry | None, new: Entry | None, a: Result, b: Result
 ) -> tuple[str, bool, str | None] | None:
     """Returns the verdict, whether it is a regression, and why, if one side does not work."""
-    if new and new.status == "failed":
-        again = old is not None and old.status == "failed"
+    if new and new.failed:
+        again = old is not None and old.failed
         return "still fails" if again else "fails", not again, new.reason
     if new and new.status in WORKING:
-        if old and old.status == "failed":
+        if old and old.failed:
             return "fixed", False, None
         return "new", False, f"skipped in A: {old.reason}" if old else None
     if old is None or old.status not in WORKING:
